@@ -1,0 +1,1 @@
+"""Evidence on whether a fit can be trusted: influence, collinearity and the residuals."""

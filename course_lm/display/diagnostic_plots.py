@@ -1,0 +1,192 @@
+"""R's four diagnostic plots."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from course_lm.arrays import Vector
+from course_lm.diagnostics.curves import cooks_contour, normal_scores, quartile_line, smooth
+from course_lm.diagnostics.deletion import deletion_basics, influence
+from course_lm.display.marks import (
+    COLORS,
+    MANY_POINTS,
+    axes_or_new,
+    draw_points,
+    draw_reference,
+    name_extremes,
+)
+from course_lm.model.fit import Fit, require_fit, require_residuals
+from course_lm.model.rows import fitted_values, weighted_residuals
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def plot(fit: Fit) -> "Figure":
+    """Draw the four diagnostic plots as one figure. In R: ``plot(fit)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+
+    Examples
+    --------
+    >>> figure = clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes")).plot()
+    >>> [ax.get_title() for ax in figure.axes]
+    ['Residuals vs fitted', 'Normal Q-Q', 'Scale-location', 'Residuals vs leverage']
+    """
+    from matplotlib import pyplot
+
+    require_residuals(fit, "A diagnostic plot")
+    figure, axes = pyplot.subplots(2, 2, figsize=(8, 6.2), layout="constrained")
+    panels = (plot_residuals, plot_qq, plot_scale_location, plot_leverage)
+    for panel, ax in zip(panels, axes.flat, strict=True):
+        panel(fit, ax=ax)
+    show_once_in_notebooks(figure)
+    return figure
+
+
+def plot_residuals(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot residuals against fitted values. A curve or a funnel is a fault in the model.
+
+    In R: ``plot(fit, which = 1)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> clm.plot_residuals(clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes"))).get_ylabel()
+    'Residual'
+    """
+    require_fit(fit)
+    ax, residuals = axes_or_new(ax), weighted_residuals(fit)
+    draw_reference(ax, 0)
+    draw_against_fitted(ax, fit, residuals)
+    label = "Residual" if fit.sample.weights is None else "Weighted residual"
+    ax.set(title="Residuals vs fitted", ylabel=label)
+    return ax
+
+
+def plot_scale_location(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot the size of the residuals against fitted values. A slope means unequal variance.
+
+    In R: ``plot(fit, which = 3)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> fit = clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes"))
+    >>> clm.plot_scale_location(fit).get_title()
+    'Scale-location'
+    """
+    sizes = np.sqrt(np.abs(standardised(fit)))
+    ax = axes_or_new(ax)
+    draw_against_fitted(ax, fit, sizes)
+    ax.set(title="Scale-location", ylabel="√|standardized residual|", ylim=(0, None))
+    return ax
+
+
+def plot_qq(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot the sorted standardized residuals against normal scores. Normal errors follow the line.
+
+    In R: ``plot(fit, which = 2)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> clm.plot_qq(clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes"))).get_xlabel()
+    'Normal score'
+    """
+    values = standardised(fit)
+    order = np.argsort(values)[: np.isfinite(values).sum()]
+    ax, values, scores = axes_or_new(ax), values[order], normal_scores(len(order))
+    intercept, slope = quartile_line(values)
+    ends = scores[[0, -1]]
+    ax.plot(ends, intercept + slope * ends, color=COLORS["reference"], linestyle="--", linewidth=1)
+    shown = np.arange(len(scores))
+    if len(scores) > MANY_POINTS:  # the middle is a solid line anyway; the tails stay whole
+        shown = np.unique(scores.searchsorted(np.linspace(*ends, MANY_POINTS)))
+    draw_points(ax, scores[shown], values[shown], COLORS["residual"])
+    name_extremes(ax, scores, values, np.abs(values), fit.counted.index[order])
+    ax.set(title="Normal Q-Q", xlabel="Normal score", ylabel="Standardized residual")
+    return ax
+
+
+def plot_leverage(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot standardized residuals against leverage, with Cook's distances of 0.5 and 1 marked.
+
+    Rows of leverage 1 have no standardized residual, and are counted in the axis label.
+    In R: ``plot(fit, which = 5)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> clm.plot_leverage(clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes"))).get_xlabel()
+    'Leverage'
+    """
+    require_residuals(fit, "A diagnostic plot")
+    ax, measures = axes_or_new(ax), influence(fit)
+    h, values, cooks = measures[["leverage", "rstandard", "cooks_distance"]].to_numpy().T
+    draw_reference(ax, 0)
+    draw_points(ax, h, values, COLORS["residual"])
+    right, top = min(1, 1.1 * h[h < 1].max()), 1.25 * np.nanmax(np.abs(values))
+    grid = np.linspace(right / 100, right, 60)
+    for distance, style in ((0.5, ":"), (1, "-.")):
+        contour = cooks_contour(fit, distance, grid)
+        if contour[-1] < top:
+            x, y = np.r_[grid, np.nan, grid], np.r_[contour, np.nan, -contour]
+            ax.plot(x, y, style, color=COLORS["fit"], linewidth=1, label=f"Cook's D = {distance}")
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(loc="lower left", fontsize="small", frameon=False)
+    hidden = f" ({(h == 1).sum()} with leverage 1 not shown)" if (h == 1).any() else ""
+    ax.set(title="Residuals vs leverage", xlim=(0, right), ylim=(-top, top))
+    ax.set(xlabel=f"Leverage{hidden}", ylabel="Standardized residual")
+    name_extremes(ax, h, values, cooks, fit.counted.index)
+    return ax
+
+
+def standardised(fit: Fit) -> Vector:
+    require_residuals(fit, "A diagnostic plot")
+    return deletion_basics(fit)[2]
+
+
+def draw_against_fitted(ax: "Axes", fit: Fit, values: Vector) -> None:
+    fitted = fitted_values(fit)
+    draw_points(ax, fitted, values, COLORS["residual"])
+    ax.plot(*smooth(fitted, values), color=COLORS["fit"], linewidth=1.3)
+    name_extremes(ax, fitted, values, np.abs(values), fit.counted.index)
+    ax.set_xlabel("Fitted value")
+
+
+def show_once_in_notebooks(figure: "Figure") -> None:
+    """Jupyter draws a new figure after its cell, and would draw it again as the cell's value."""
+    from matplotlib import get_backend, pyplot
+
+    def when_it_is_the_value() -> None:
+        from IPython.core.getipython import get_ipython
+        from IPython.display import publish_display_data
+
+        formatters = get_ipython().display_formatter.formatters
+        pyplot.close(figure)
+        publish_display_data(
+            {mime: formatters[mime](figure) for mime in ("image/png", "text/plain")}
+        )
+
+    if "inline" in get_backend():
+        figure._ipython_display_ = when_it_is_the_value  # type: ignore[attr-defined]

@@ -1,0 +1,88 @@
+"""The colours and marks that every plot shares. matplotlib is imported only when one is drawn."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from course_lm.arrays import Vector
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLORS = {
+    "data": "#30343b",
+    "fit": "#c8500a",
+    "residual": "#0072b2",
+    "reference": "#757a82",
+    "highlight": "#00805e",
+}
+"""What each colour means throughout the book: observations; the model and what it explains;
+what it leaves; means and guide lines; whatever is singled out."""
+
+GROUP_COLORS = [
+    "#0072b2",
+    "#c8500a",
+    "#00805e",
+    "#a8508a",
+    "#a87400",
+    "#3a9ad0",
+    "#30343b",
+    "#7a4a1e",
+]
+GROUP_MARKERS = "os^Dv<>P"
+GROUP_LINES: list[Any] = ["-", "--", "-.", ":"] * 2
+MANY_POINTS = 5_000
+
+
+def axes_or_new(ax: "Axes | None") -> "Axes":
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(layout="constrained")[1]
+
+
+def plain(text: object) -> str:
+    """Keep matplotlib from reading a $ in someone's label as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def draw_points(
+    ax: "Axes", x: Vector, y: Vector, color: str = COLORS["data"], **style: Any
+) -> None:
+    """Draw dots, or, when they would merge into a blot, shade by how many fall in each cell."""
+    shown = np.isfinite(x) & np.isfinite(y)
+    x, y = x[shown], y[shown]
+    if len(x) <= MANY_POINTS:
+        size, alpha = (24, 0.85) if len(x) < 200 else (10, 0.55)
+        ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0, zorder=3, **style)
+        return
+    from matplotlib.colors import LinearSegmentedColormap, to_rgba
+
+    shades = LinearSegmentedColormap.from_list("count", [to_rgba(color, 0.25), to_rgba(color, 0.9)])
+    ax.hexbin(x, y, gridsize=70, bins="log", mincnt=1, cmap=shades, linewidths=0)
+
+
+def draw_reference(ax: "Axes", height: float, label: str | None = None) -> None:
+    ax.axhline(height, color=COLORS["reference"], linestyle="--", linewidth=1, label=label)
+
+
+def name_extremes(ax: "Axes", x: Vector, y: Vector, size: Vector, index: pd.Index) -> None:
+    """Write the row's label beside the three largest, as R does."""
+    known = np.flatnonzero(np.isfinite(size))
+    middle = np.mean(ax.get_xlim())
+    # Rounding first makes ties fall the same way on every machine.
+    sizes = (size[known] / (size[known].max(initial=0) or 1)).round(9)
+    contenders = np.flatnonzero(sizes >= np.partition(np.append(sizes, [0, 0, 0]), -3)[-3])
+    for row in known[contenders[np.argsort(-sizes[contenders], kind="stable")[:3]]]:
+        side = -1 if x[row] > middle else 1
+        ax.annotate(
+            plain(index[row]),
+            (x[row], y[row]),
+            xytext=(5 * side, 0),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+            fontsize="small",
+        )

@@ -1,0 +1,124 @@
+"""Compute a variable such as ``log(x + 1)`` from the data, by walking its syntax tree."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from course_lm.arrays import Vector
+from course_lm.errors import CourseError, suggest
+from course_lm.formula.functions import FALSE, FUNCTIONS, TRUE, Argument, Memory, numeric
+from course_lm.formula.syntax import Brackets, Call, Chain, Literal, Name, Node, Prefix
+from course_lm.formula.table import Table
+from course_lm.formula.values import Factor, Numbers
+
+CONSTANTS = {"pi": Numbers(np.array(np.pi)), "T": TRUE, "F": FALSE}
+ARITHMETIC: dict[str, Any] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": lambda base, exponent: base ** (exponent if exponent.ndim else float(exponent)),
+}
+LOGIC: dict[str, Any] = {
+    "<": np.less,
+    ">": np.greater,
+    "<=": np.less_equal,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "&": np.logical_and,
+    "|": np.logical_or,
+}
+signature_of = cache(inspect.signature)
+
+
+class Evaluator:
+    """Computes expressions on one table. ``memories`` holds what each call has learned."""
+
+    def __init__(self, table: Table, memories: dict[str, Memory], constants: set[str]) -> None:
+        self.table = table
+        self.memories = memories
+        self.constants = constants
+
+    def evaluate(self, node: Node) -> Argument:
+        match node:
+            case Name() if node.name in self.constants:
+                return CONSTANTS[node.name]
+            case Name():
+                return pointing_at(node, self.table.column, node.name)
+            case Literal(value=str(text)):
+                return text
+            case Literal(value=bool(flag)):
+                return TRUE if flag else FALSE
+            case Literal():
+                return Numbers(np.array(node.value))
+            case Brackets():
+                return self.evaluate(node.inside)
+            case Prefix():  # -x is 0 - x, and !x is 0 == x
+                operator = "==" if node.operator == "!" else node.operator
+                return pointing_at(node, operate, operator, FALSE, self.evaluate(node.operand))
+            case Chain():
+                value = self.evaluate(node.first)
+                for operator, operand in node.rest:
+                    value = pointing_at(node, operate, operator, value, self.evaluate(operand))
+                return value
+            case Call():
+                return self.call(node)
+        raise node.place.error("A . stands for all other columns, so it can only be a term.")
+
+    def call(self, node: Call) -> Argument:
+        if node.function not in FUNCTIONS:
+            hint = suggest("factor" if node.function == "C" else node.function, FUNCTIONS)
+            raise node.place.error(f"A formula cannot call {node.function}(). {hint}")
+        function = FUNCTIONS[node.function]
+        unnamed = [self.evaluate(value) for key, value in node.arguments if not key]
+        named = {key.replace(".", "_"): self.evaluate(v) for key, v in node.arguments if key}
+        try:
+            bound = signature_of(function).bind(
+                self.memories.setdefault(node.label, {}), *unnamed, **named
+            )
+        except TypeError as error:
+            raise node.place.error(f"{node.function}() cannot be called so: {error}.") from None
+        if len(unnamed) + len(named) < len(node.arguments):
+            raise node.place.error(f"{node.function}() is given the same argument twice.")
+        return pointing_at(node, lambda: function(*bound.args, **bound.kwargs))
+
+
+def pointing_at(node: Node, action: Callable[..., Argument], *arguments: object) -> Argument:
+    """Run an action, and underline the node in any error that it raises."""
+    try:
+        return action(*arguments)
+    except CourseError as error:
+        raise node.place.error(str(error)) from None
+
+
+def operate(operator: str, left: Argument, right: Argument) -> Numbers:
+    if operator == ":":
+        raise CourseError("Inside an expression, multiply with *. A : only joins terms.")
+    if operator in ("==", "!=") and not (isinstance(left, Numbers) or isinstance(right, Numbers)):
+        return compare_text(operator, left, right)
+    a, b = numeric(left), numeric(right)
+    if operator in ARITHMETIC:
+        return Numbers(np.asarray(ARITHMETIC[operator](a, b)))
+    unknown = np.isnan(a) | np.isnan(b)
+    if operator == "&":  # false whatever the missing side may be
+        unknown = unknown & (a != 0) & (b != 0)
+    if operator == "|":
+        unknown = unknown & ~(np.abs(a) > 0) & ~(np.abs(b) > 0)
+    return Numbers(np.where(unknown, np.nan, LOGIC[operator](a, b)), "logical")
+
+
+def compare_text(operator: str, left: Argument, right: Argument) -> Numbers:
+    def spelled_out(side: Argument) -> Vector:
+        if isinstance(side, Factor):
+            return np.array([*side.levels, ""])[side.codes]
+        return np.array(side)
+
+    result = np.asarray(LOGIC[operator](spelled_out(left), spelled_out(right)), dtype=float)
+    for side in (left, right):
+        if isinstance(side, Factor):
+            result[side.missing()] = np.nan
+    return Numbers(result, "logical")

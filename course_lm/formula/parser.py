@@ -1,0 +1,154 @@
+"""Read a formula's text into a syntax tree, by precedence climbing with R's precedences."""
+
+import re
+from typing import NamedTuple
+
+from course_lm.errors import CourseError
+from course_lm.formula.syntax import (
+    NAME_PATTERN,
+    Brackets,
+    Call,
+    Chain,
+    Dot,
+    Literal,
+    Name,
+    Node,
+    Place,
+    Prefix,
+    spell_name,
+    spell_number,
+)
+
+MAX_LENGTH = 50_000
+MAX_NESTING = 50
+
+TOKEN = re.compile(
+    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+       | (?P<name>{NAME_PATTERN})
+       | (?P<quoted_name>`(?:[^`\\]|\\[`\\])+`)
+       | (?P<text>"[^"\\]*"|'[^'\\]*')
+       | (?P<symbol>\*\*|[<>=!]=|<(?!-)|[-+*/:^~(),=>&|!])
+       | (?P<unknown>%\w*%|<-|\S)""",
+    re.VERBOSE,
+)
+# A higher number binds more tightly.
+INFIX = {"|": 1, "&": 2, "+": 5, "-": 5, "*": 6, "/": 6, ":": 7, "^": 9}
+COMPARISONS = dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], 4)
+INFIX |= COMPARISONS
+PREFIX = {"!": 3, "-": 8, "+": 8}
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    place: Place
+
+
+def parse(formula: str) -> tuple[Node, Node]:
+    """Return the trees to the left and to the right of the ``~``."""
+    if len(formula) > MAX_LENGTH:
+        raise CourseError(
+            f"The formula has {len(formula):,} characters; the limit is {MAX_LENGTH:,}. "
+            "Write . for all other columns."
+        )
+    parser = Parser(tokenize(formula))
+    if parser.next.text == "~":
+        raise parser.next.place.error("The formula needs a response to the left of the ~.")
+    response = parser.expression()
+    parser.expect("~", "a ~ between the response and the predictors, as in 'y ~ x'")
+    predictors = parser.expression()
+    parser.expect("", "an operator such as +. A name with a space needs backticks: `my column`")
+    return response, predictors
+
+
+def tokenize(formula: str) -> list[Token]:
+    tokens = []
+    for match in TOKEN.finditer(formula):
+        place = Place(formula, *match.span())
+        if match.lastgroup == "unknown":
+            fault = "is never closed" if match[0] in "`'\"" else "has no meaning in a formula"
+            raise place.error(
+                f"This {match[0]} {fault}. Put an unusual column name in `backticks`."
+            )
+        tokens.append(Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], place))
+    return [*tokens, Token("end", "", Place(formula, len(formula), len(formula)))]
+
+
+class Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.unread = tokens[::-1]
+        self.depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.unread[-1]
+
+    def expect(self, text: str, wanted: str) -> Token:
+        if self.next.text != text:
+            found = repr(self.next.text) if self.next.text else "the end of the formula"
+            raise self.next.place.error(f"Found {found}, but expected {wanted}.")
+        return self.unread.pop()
+
+    def expression(self, weakest: int = 0) -> Node:
+        """Read for as long as the operators bind at least as tightly as ``weakest``."""
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise self.next.place.error(f"The formula is nested more than {MAX_NESTING} deep.")
+        node = self.operand()
+        while INFIX.get(self.next.text, -1) >= weakest:
+            node = self.chain(node, INFIX[self.next.text])
+        self.depth -= 1
+        return node
+
+    def chain(self, first: Node, strength: int) -> Chain:
+        rest: list[tuple[str, Node]] = []
+        while INFIX.get(self.next.text) == strength:
+            _, operator, place = self.unread.pop()
+            if rest and operator in COMPARISONS:
+                raise place.error("Comparisons cannot be chained. Write a < x & x < b.")
+            # Powers group from the right, so the exponent may hold another ^.
+            rest.append((operator, self.expression(strength + (operator != "^"))))
+        label = first.label + "".join(
+            (operator if operator in "/:^" else f" {operator} ") + node.label
+            for operator, node in rest
+        )
+        return Chain(label, first.place.to(rest[-1][1].place), first, tuple(rest))
+
+    def operand(self) -> Node:
+        kind, text, place = self.unread.pop()
+        if text in PREFIX:
+            operand = self.expression(PREFIX[text])
+            return Prefix(text + operand.label, place.to(operand.place), text, operand)
+        if text == "(":
+            inside = self.expression()
+            end = self.expect(")", "a ) to close the (")
+            return Brackets(f"({inside.label})", place.to(end.place), inside)
+        if kind == "number":
+            return Literal(spell_number(float(text)), place, float(text))
+        if kind == "text":
+            return Literal('"' + text[1:-1].replace('"', r"\"") + '"', place, text[1:-1])
+        if text in ("TRUE", "FALSE"):
+            return Literal(text, place, text == "TRUE")
+        if text == ".":
+            return Dot(text, place)
+        if kind == "name" and self.next.text == "(":
+            return self.call(text, place)
+        if kind in ("name", "quoted_name"):
+            name = text if kind == "name" else re.sub(r"\\(.)", r"\1", text[1:-1])
+            return Name(spell_name(name), place, name)
+        raise place.error("A column's name or a number is missing here.")
+
+    def call(self, function: str, start: Place) -> Call:
+        arguments: list[tuple[str | None, Node]] = []
+        while not arguments or self.next.text == ",":
+            self.unread.pop()  # the opening bracket, or a comma
+            keyword = None
+            if self.next.kind == "name" and self.unread[-2].text == "=":
+                keyword = self.unread.pop().text
+                self.unread.pop()
+            arguments.append((keyword, self.expression()))
+        end = self.expect(")", f"a ) to close {function}(")
+        inside = ", ".join(
+            f"{key} = {node.label}" if key else node.label for key, node in arguments
+        )
+        return Call(f"{function}({inside})", start.to(end.place), function, tuple(arguments))

@@ -1,0 +1,95 @@
+"""The two things that a column or a variable can be: numbers, or a factor."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from course_lm.arrays import Mask, Positions, Vector
+from course_lm.formula.syntax import spell_number
+
+Rows = Positions | slice
+EVERY_ROW = slice(None)
+SECONDS_PER_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """One number, one per row, or (from ``poly``) several per row. NaN is missing."""
+
+    values: Vector
+    kind: Literal["number", "logical", "date"] = "number"
+
+    @property
+    def floats(self) -> Vector:
+        return np.asarray(self.values, dtype=float)
+
+    def take(self, rows: Rows) -> "Numbers":
+        return self if rows is EVERY_ROW else Numbers(self.values[rows], self.kind)
+
+    def copy(self) -> "Numbers":
+        return Numbers(np.array(self.values, dtype=float), self.kind)
+
+    def missing(self) -> Mask:
+        gaps = np.isnan(self.values)
+        return gaps.any(axis=1) if gaps.ndim == 2 else gaps
+
+    def to_pandas(self) -> Any:
+        if self.kind == "date":
+            return pd.to_datetime(self.values * SECONDS_PER_DAY, unit="s").round("us")
+        if self.kind == "logical":
+            return pd.array(self.values, dtype="boolean")
+        return self.values
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Each row's position among the levels. The code -1 is missing."""
+
+    codes: Positions
+    levels: tuple[str, ...]
+    from_text: bool = False
+    """True until the user has said that these are categories; text may be numbers in disguise."""
+
+    def take(self, rows: Rows) -> "Factor":
+        return self if rows is EVERY_ROW else replace(self, codes=self.codes[rows])
+
+    def copy(self) -> "Factor":
+        return replace(self, codes=self.codes.copy())
+
+    def missing(self) -> Mask:
+        return self.codes < 0
+
+    def to_pandas(self) -> Any:
+        return pd.Categorical.from_codes(self.codes, self.levels)
+
+    def used_levels(self) -> tuple[str, ...]:
+        counts = np.bincount(self.codes + np.intp(1), minlength=len(self.levels) + 1)[1:]
+        return tuple(self.levels[code] for code in np.flatnonzero(counts))
+
+    def with_levels(self, levels: tuple[str, ...]) -> "Factor":
+        """Number the same rows by other levels. A row whose level is absent becomes missing."""
+        position = {level: code for code, level in enumerate(levels)}
+        new_codes = [position.get(level, -1) for level in self.levels]
+        # The extra last entry is the one that the code -1 picks.
+        lookup = np.array([*new_codes, -1], dtype=np.min_scalar_type(-len(levels) - 1))
+        return Factor(lookup[self.codes], levels, self.from_text)
+
+
+Value = Numbers | Factor
+
+
+def as_factor(value: Value) -> Factor:
+    """Make each distinct value a level, as R's ``factor`` does."""
+    if isinstance(value, Factor):
+        return replace(value, from_text=False)
+    codes, distinct = pd.factorize(np.atleast_1d(value.floats), sort=True)
+    if value.kind == "logical":
+        levels = ["TRUE" if flag else "FALSE" for flag in distinct]
+    elif value.kind == "date":
+        levels = list(Numbers(distinct, "date").to_pandas().astype(str))
+    else:
+        levels = [spell_number(number) for number in distinct.tolist()]
+    # Numbers that agree to 15 digits, such as 0.3 and 0.1 + 0.2, are one level.
+    return Factor(codes, tuple(levels)).with_levels(tuple(dict.fromkeys(levels)))

@@ -1,0 +1,1 @@
+"""The fitted record, and what it tells: inference, prediction, comparison, selection, simulation."""

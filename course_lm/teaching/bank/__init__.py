@@ -1,0 +1,1 @@
+"""The exercises, one module for each chapter: ``c04_prediction`` goes with ``04-prediction``."""
