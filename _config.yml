@@ -1,0 +1,37 @@
+title: Linear regression
+author: The course_lm contributors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", "_build"]
+
+execute:
+  # For a plain `jupyter-book build .`, whose own cache would miss a change to the module.
+  # `course-lm build` runs the notebooks itself.
+  execute_notebooks: force
+  timeout: 300
+
+parse:
+  myst_enable_extensions: [dollarmath]
+
+html:
+  extra_footer: Text under CC BY 4.0, code under the MIT licence. Each data card gives its own terms.
+
+launch_buttons:
+  binderhub_url: ""
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx-mathjax-offline
+    - course_lm.publishing.theme
+  config:
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: false
+      pygments_light_style: a11y-high-contrast-light
+      pygments_dark_style: a11y-high-contrast-dark

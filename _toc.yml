@@ -1,0 +1,49 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Start here
+    chapters:
+      - file: book/reference/getting-started
+  - caption: Fitting a model
+    numbered: 1
+    chapters:
+      - file: book/chapters/01-least-squares-line
+      - file: book/chapters/02-uncertainty
+      - file: book/chapters/03-several-predictors
+  - caption: Predicting and comparing
+    numbered: 1
+    chapters:
+      - file: book/chapters/04-prediction
+      - file: book/chapters/05-variability
+      - file: book/chapters/06-nested-models
+  - caption: Richer models
+    numbered: 1
+    chapters:
+      - file: book/chapters/07-categories
+      - file: book/chapters/08-transformations
+  - caption: When assumptions fail
+    numbered: 1
+    chapters:
+      - file: book/chapters/09-assumptions
+      - file: book/chapters/10-influence
+      - file: book/chapters/11-variance-and-dependence
+      - file: book/chapters/12-collinearity
+  - caption: Putting it together
+    numbered: 1
+    chapters:
+      - file: book/chapters/13-choosing-a-model
+      - file: book/chapters/14-computation
+      - file: book/chapters/15-case-study
+  - caption: Reference
+    chapters:
+      - file: book/reference/your-own-data
+      - file: book/reference/glossary
+      - file: book/reference/data
+      - file: book/reference/formulas
+      - file: book/reference/from-r
+      - file: book/reference/api
+      - file: book/reference/source-tour
+  - caption: For instructors
+    chapters:
+      - file: book/instructors/guide
+      - file: book/instructors/routes

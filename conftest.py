@@ -16,11 +16,12 @@ settings.load_profile("repeatable")
 
 
 @pytest.fixture(autouse=True)
-def leave_no_trace(doctest_namespace, monkeypatch):
-    """Give examples the name ``clm``, and undo any figure or style that a test leaves."""
+def leave_no_trace(doctest_namespace, monkeypatch, tmp_path):
+    """Give examples the name ``clm``, and undo any file, figure or style that a test leaves."""
     from matplotlib import pyplot
 
     doctest_namespace["clm"] = course_lm
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
     with (
         matplotlib.rc_context(),

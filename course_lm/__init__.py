@@ -7,6 +7,7 @@
 """
 
 from course_lm.data.bundled import load_data
+from course_lm.data.reader import read_data
 from course_lm.diagnostics.collinearity import condition_number, singular_values, vif
 from course_lm.diagnostics.deletion import dfbetas, influence
 from course_lm.diagnostics.residual_tests import (
@@ -38,12 +39,14 @@ from course_lm.model.simulation import bootstrap, sampling_distribution, simulat
 from course_lm.model.validation import cross_validate, press
 from course_lm.solver.textbook import solve_normal_equations, solve_qr, solve_svd
 from course_lm.teaching.explorers import explore
+from course_lm.teaching.homework import Homework
 from course_lm.teaching.practice import exercise
 
 __all__ = [
     "COLORS",
     "CourseError",
     "CourseWarning",
+    "Homework",
     "LinearModel",
     "TestResult",
     "anova",
@@ -75,6 +78,7 @@ __all__ = [
     "plot_variability",
     "predict",
     "press",
+    "read_data",
     "sampling_distribution",
     "shapiro_test",
     "simulate",

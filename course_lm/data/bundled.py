@@ -8,7 +8,7 @@ from course_lm.errors import CourseError, suggest
 
 PACKAGE = Path(__file__).resolve().parents[1]
 COURSE_FOLDER = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
-"""Where ``book/`` and ``datasets/`` are: inside an installed package, or beside it in a checkout."""
+"""Where ``book/`` and ``datasets/`` are: in an installed package, or beside it in a checkout."""
 
 
 def load_data(name: str) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from course_lm.errors import CourseError, list_some
 from course_lm.model.distributions import ratio
 from course_lm.model.fit import Fit, aliased_labels, require_fit
 from course_lm.model.tables import labels, table
-from course_lm.solver.householder import column_lengths
+from course_lm.solver.householder import column_lengths, triangularise
 from course_lm.solver.rank import uncentre
 
 
@@ -47,9 +47,7 @@ def vif(fit: Fit) -> pd.DataFrame:
 
 def log_volume(columns: Matrix) -> float:
     """Return the log of one column's length, of the area between two, and so on."""
-    if columns.shape[1] == 1:
-        return np.log(column_lengths(columns[:, 0]))
-    return np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum()
+    return np.log(np.abs(triangularise(columns).diagonal())).sum()
 
 
 def singular_values(fit: Fit) -> Vector:

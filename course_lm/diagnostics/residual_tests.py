@@ -117,7 +117,7 @@ def breusch_pagan_test(fit: Fit) -> TestResult:
         raise CourseError("The Breusch-Pagan test needs a predictor for the variance to follow.")
     # The squares have variance 1, so their SST is n, and n R² is their SSR.
     null = "the errors' variance does not change with the predictors"
-    return chi_squared_test("Breusch-Pagan", null, effects @ effects, df=len(effects))
+    return chi_squared_test("Breusch-Pagan", null, np.sum(effects**2), df=len(effects))
 
 
 def ljung_box_test(fit: Fit, *, lags: int) -> TestResult:

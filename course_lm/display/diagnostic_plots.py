@@ -15,6 +15,7 @@ from course_lm.display.marks import (
     draw_reference,
     name_extremes,
 )
+from course_lm.display.notebook import running_kernel
 from course_lm.model.fit import Fit, require_fit, require_residuals
 from course_lm.model.rows import fitted_values, weighted_residuals
 
@@ -117,7 +118,7 @@ def plot_qq(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     ax.plot(ends, intercept + slope * ends, color=COLORS["reference"], linestyle="--", linewidth=1)
     shown = np.arange(len(scores))
     if len(scores) > MANY_POINTS:  # the middle is a solid line anyway; the tails stay whole
-        shown = np.unique(scores.searchsorted(np.linspace(*ends, MANY_POINTS)))
+        shown = np.unique(scores.searchsorted(np.linspace(scores[0], scores[-1], MANY_POINTS)))
     draw_points(ax, scores[shown], values[shown], COLORS["residual"])
     name_extremes(ax, scores, values, np.abs(values), fit.counted.index[order])
     ax.set(title="Normal Q-Q", xlabel="Normal score", ylabel="Standardized residual")
@@ -179,10 +180,9 @@ def show_once_in_notebooks(figure: "Figure") -> None:
     from matplotlib import get_backend, pyplot
 
     def when_it_is_the_value() -> None:
-        from IPython.core.getipython import get_ipython
         from IPython.display import publish_display_data
 
-        formatters = get_ipython().display_formatter.formatters
+        formatters = running_kernel().display_formatter.formatters
         pyplot.close(figure)
         publish_display_data(
             {mime: formatters[mime](figure) for mime in ("image/png", "text/plain")}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STEPS = 31_415.9265
-"""Numbers are compared to 1 part in this many. It is not round, so that round data is never a tie."""
+"""Numbers are compared to 1 part in this many. It is not round, so round data never ties."""
 
 
 def describe_figure(figure: "Figure") -> str:
@@ -46,7 +46,7 @@ def plotted_numbers(ax: "Axes") -> Iterator[Any]:
 
 def coarsen(numbers: Any) -> bytes:
     """Round each column to a fraction of its size, so that the last digits do not count."""
-    values = np.nan_to_num(
+    values: np.ndarray = np.nan_to_num(
         np.ma.filled(np.ma.asarray(numbers, dtype=float), np.nan), posinf=0, neginf=0
     )
     size = np.maximum(

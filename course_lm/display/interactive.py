@@ -52,8 +52,8 @@ class Explorer:
         script = Path(__file__).with_name("interactive.js").read_text("utf-8")
         return (
             # The data-lm attribute makes JupyterLab leave the arrow keys to the sliders.
-            '<div class="course-explorer" style="max-width:560px" data-lm-suppress-shortcuts="true" '
-            'oninput="showCourseFrame(this)">'
+            '<div class="course-explorer" style="max-width:560px" '
+            'data-lm-suppress-shortcuts="true" oninput="showCourseFrame(this)">'
             f'<img src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" '
             f'alt="{escape(caption)}" style="width:100%;border-radius:4px">'
             f'<p aria-live="polite">{escape(caption)}</p>'

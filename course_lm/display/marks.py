@@ -75,14 +75,17 @@ def name_extremes(ax: "Axes", x: Vector, y: Vector, size: Vector, index: pd.Inde
     # Rounding first makes ties fall the same way on every machine.
     sizes = (size[known] / (size[known].max(initial=0) or 1)).round(9)
     contenders = np.flatnonzero(sizes >= np.partition(np.append(sizes, [0, 0, 0]), -3)[-3])
-    for row in known[contenders[np.argsort(-sizes[contenders], kind="stable")[:3]]]:
+    rows = known[contenders[np.argsort(-sizes[contenders], kind="stable")[:3]]]
+    places = np.column_stack([x[rows] / np.ptp(ax.get_xlim()), y[rows] / np.ptp(ax.get_ylim())])
+    for i, row in enumerate(rows):
         side = -1 if x[row] > middle else 1
+        crowding = (np.abs(places[:i] - places[i]) < [0.1, 0.05]).all(axis=1).sum()
         ax.annotate(
             plain(index[row]),
             (x[row], y[row]),
-            xytext=(5 * side, 0),
+            xytext=[(5 * side, 0), (-5 * side, 0), (side, -10)][crowding],
             textcoords="offset points",
-            ha="left" if side > 0 else "right",
+            ha="left" if (side > 0) != (crowding == 1) else "right",
             va="center",
             fontsize="small",
         )

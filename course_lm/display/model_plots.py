@@ -1,6 +1,6 @@
 """Pictures of what a model says: its line and bands, and the variability that it explains."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -116,9 +116,15 @@ def draw_lines(
                 label=None if i else f"{100 * level:g}% {band}",
             )
         line = along(fit, grid)["fit"]
-        ax.plot(grid[x], line, color=color, linestyle=GROUP_LINES[i], label=plain(group) or None)
+        style: dict[str, Any] = {
+            "color": color,
+            "linestyle": GROUP_LINES[i],
+            "zorder": 4,
+            "linewidth": 2,
+        }
+        ax.plot(grid[x], line, label=plain(group) or None, **style)
     if ax.get_legend_handles_labels()[0]:
-        place = "best" if len(position) <= MANY_POINTS else "upper left"
+        place: Any = "best" if len(position) <= MANY_POINTS else "upper left"
         ax.legend(loc=place, fontsize="small", frameon=True, edgecolor="none")
     return position
 

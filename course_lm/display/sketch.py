@@ -80,7 +80,7 @@ class Sketch:
             f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}' "
             "font-family='sans-serif' font-size='14' text-anchor='middle'>"
             f"<rect width='{WIDTH}' height='{HEIGHT}' fill='white'/>"
-            f"<clipPath id='c'><path d='M{LEFT - 5} {TOP}H{RIGHT + 5}V{BOTTOM}H{LEFT - 5}'/></clipPath>"
+            f"<clipPath id='c'><path d='M{LEFT - 5} {TOP}H{WIDTH}V{BOTTOM}H{LEFT - 5}'/></clipPath>"
             f"<g fill='none' clip-path='url(#c)'>{''.join(self.marks)}</g>"
             f"<path d='M{LEFT} {TOP}V{BOTTOM}H{RIGHT}' fill='none' stroke='black'/>{''.join(text)}"
             f"<text x='263' y='323'>{escape(self.x_label)}</text>"

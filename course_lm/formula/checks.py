@@ -15,6 +15,8 @@ from course_lm.formula.terms import names_in
 from course_lm.formula.values import Factor, Numbers, Value
 
 NUMBER_AS_TEXT = re.compile(r"[\s$€£<>+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
+WITH_A_UNIT = re.compile(NUMBER_AS_TEXT.pattern + r" [^\d\s]{1,6}")
+FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are measurements
 
 
 def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip: Mask) -> Mask:
@@ -31,7 +33,7 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
     for node, value in not_finite:
         faults = {"undefined, like the log of a negative number,": value.missing()}
         if isinstance(value, Numbers):
-            faults["infinite"] = np.isinf(value.values).reshape(len(skip), -1).any(axis=1)
+            faults["infinite"] = Numbers(np.where(np.isinf(value.values), np.nan, 0)).missing()
         for fault, found in faults.items():
             if (found & ~skip).any():
                 raise node.place.error(
@@ -44,9 +46,10 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
 def check_levels(node: Node, factor: Factor, levels: tuple[str, ...]) -> None:
     """Refuse a factor that is really a column of numbers, or that never varies."""
     sample = levels[:: len(levels) // 1000 + 1] if factor.from_text else ()
-    words = [repr(level) for level in sample if not NUMBER_AS_TEXT.fullmatch(level)]
-    if sample and 2 * len(words) <= len(sample):
-        cause = f", perhaps because of {list_some(words)}" if words else ""
+    words = [level for level in sample if not NUMBER_AS_TEXT.fullmatch(level)]
+    measured = sum(map(bool, map(WITH_A_UNIT.fullmatch, words))) if len(levels) > FEW_LEVELS else 0
+    if sample and 2 * (len(words) - measured) <= len(sample):
+        cause = f", perhaps because of {list_some([repr(w) for w in words])}" if words else ""
         raise node.place.error(
             f"{node.label} holds numbers stored as text{cause}. Make it numeric with "
             f"pd.to_numeric, or write factor({node.label}) if the values name groups."

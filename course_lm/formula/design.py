@@ -69,13 +69,14 @@ def factors_with_a_baseline(formula: Formula, levels: Levels) -> Iterator[tuple[
     for term in formula.terms:
         whole = frozenset(term)
         rests = {label: whole - {label} for label in term if label in levels}
+        if needs_constant and rests:  # the first factor stands in for the intercept
+            del rests[next(iter(rests))]
+            needs_constant = False
         contrasted = [
             label
             for label, rest in rests.items()
             if rest in earlier or any(rest <= other for other in earlier)
         ]
-        if needs_constant and contrasted:  # the first factor stands in for the intercept
-            contrasted, needs_constant = contrasted[1:], False
         earlier.add(whole)
         yield term, contrasted
 

@@ -100,7 +100,8 @@ def orthogonal_polynomials(memory: Memory, x: Vector, degree: int) -> Matrix:
     for power in range(1, degree + 1):
         earlier, column = columns[:, :power], x * columns[:, power - 1]
         for sweep in (1, 2):  # the second removes what rounding left of the first
-            column -= earlier @ memory.setdefault(f"overlap {power} {sweep}", column @ earlier)
+            overlap: Vector = memory.setdefault(f"overlap {power} {sweep}", column @ earlier)
+            column -= earlier @ overlap
         columns[:, power] = column / memory.setdefault(f"length {power}", np.hypot.reduce(column))
     return columns[:, 1:]
 

@@ -63,7 +63,9 @@ def prepare(
             label: read_variable(node, evaluator) for label, node in formula.variables.items()
         }
         used = {label: variables[label] for term in formula.terms for label in term}
-        skip = np.zeros(len(table.index), bool) if weights is None else np.isnan(weight_values)
+        skip = (
+            np.zeros(len(table.index), bool) if weight_values is None else np.isnan(weight_values)
+        )
         for label in variables.keys() - used.keys():  # as in R, y ~ . - x drops x's gaps too
             skip |= variables[label].missing()
         needed = [(formula.response, response), *((formula.variables[v], used[v]) for v in used)]

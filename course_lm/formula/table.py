@@ -65,7 +65,7 @@ def rows_as_columns(rows: Any, names: tuple[str, ...]) -> Data:
 def as_array(rows: Any, one_row: bool = False) -> Matrix:
     """Return numbers as a matrix. A flat list is one column, or else one row."""
     try:
-        array = np.ma.filled(np.ma.asarray(rows, dtype=float), np.nan)
+        array: Matrix = np.ma.filled(np.ma.asarray(rows, dtype=float), np.nan)
     except (TypeError, ValueError) as error:
         raise CourseError(f"X must be numeric, with rows of equal length: {error}") from None
     if array.ndim > 2:

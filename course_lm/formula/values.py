@@ -33,7 +33,7 @@ class Numbers:
 
     def missing(self) -> Mask:
         gaps = np.isnan(self.values)
-        return gaps.any(axis=1) if gaps.ndim == 2 else gaps
+        return np.asarray(gaps.any(axis=1)) if gaps.ndim == 2 else gaps
 
     def to_pandas(self) -> Any:
         if self.kind == "date":

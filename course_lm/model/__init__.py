@@ -1,1 +1,1 @@
-"""The fitted record, and what it tells: inference, prediction, comparison, selection, simulation."""
+"""The fitted record and what it tells: inference, prediction, comparison, selection, simulation."""

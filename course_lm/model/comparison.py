@@ -58,7 +58,7 @@ def compare_terms(fit: Fit) -> pd.DataFrame:
         if end > first:  # a term that is wholly aliased has no row
             names.append(":".join(term))
             df.append(end - first)
-            sum_sq.append(factor.effects[first:end] @ factor.effects[first:end])
+            sum_sq.append(float(factor.effects[first:end] @ factor.effects[first:end]))
     tests = f_test(np.array([*sum_sq, np.nan]), np.array([*df, np.nan]), fit)
     df.append(fit.df_residual)
     sum_sq.append(fit.ss_residual)

@@ -97,7 +97,7 @@ class Submodel:
     def without(self, dropped: Term) -> "Submodel":
         terms = {term: columns for term, columns in self.terms.items() if term != dropped}
         chosen, solution = np.append(columns_of(self.fit, terms), -1), self.fit.solution
-        triangle = triangularise(solution.triangle[:, chosen], np.zeros(len(chosen)))
+        triangle = triangularise(solution.triangle[:, chosen])
         return Submodel(self.fit, terms, factorise(triangle, solution.centre[chosen]))
 
     def has_own_coding(self, dropped: Term) -> bool:

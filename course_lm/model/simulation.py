@@ -127,7 +127,7 @@ def refit_resamples(q_and_errors: Matrix, resamples: Positions) -> Matrix:
 
 def refit_carefully(rows: Matrix) -> Vector:
     no_centre = np.zeros(rows.shape[1])
-    factor = factorise(triangularise(rows, no_centre), no_centre)
+    factor = factorise(triangularise(rows), no_centre)
     if len(factor.kept) < len(no_centre) - 1 or np.abs(factor.inverse).max() > 1e9:
         return np.full(len(no_centre) - 1, np.nan)
     return factor.inverse @ factor.effects

@@ -7,10 +7,25 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course_lm.publishing.quotations import alt_text, shown_by, unsupported_numbers
-from course_lm.publishing.running import read_notebook, with_current_exercises
+from course_lm.publishing.running import (
+    course_folder,
+    notebooks_in,
+    read_notebook,
+    run_all,
+    with_current_exercises,
+    write_notebook,
+)
 
 DIRECTIVE = re.compile(r"^(?:```|:::)+\{|\{\w+\}`|^\([\w-]+\)=", re.MULTILINE)
 FILE_PATH = re.compile(r"(?:/[\w.-]+){2,}\.py|[A-Z]:\\|ipykernel_")
+
+
+def refresh_and_check(paths: list[Path]) -> list[str]:
+    """Run notebooks, by default all the book's, and store their outputs. Return any faults."""
+    paths = paths or notebooks_in(course_folder() / "book")
+    for path, notebook in run_all(paths):
+        write_notebook(notebook, path)
+    return [f"{path.name}, {fault}" for path in paths for fault in faults(path)]
 
 
 def faults(path: Path) -> Iterator[str]:
@@ -38,6 +53,8 @@ def cell_faults(cell: NotebookNode) -> Iterator[str]:
         return
     if re.search("nbval|raises-exception", f"{cell.source} {cell.metadata.get('tags')}", re.I):
         yield "asks nbval to relax"
+    if cell.source.rstrip().endswith(";"):
+        yield "ends in a semicolon, which nbval does not honour: end with plt.show()"
     if FILE_PATH.search(shown_by(cell)):
         yield "shows a file's path"
     for output in cell.outputs:

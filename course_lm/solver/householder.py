@@ -25,9 +25,11 @@ def absorb(triangle: Matrix, rows: Matrix) -> Matrix:
     return lapack.dtpqrt(0, at_once, triangle, rows, overwrite_a=True, overwrite_b=True)[0]
 
 
-def triangularise(matrix: Matrix, centre: Vector, weights: Vector | None = None) -> Matrix:
+def triangularise(
+    matrix: Matrix, centre: Vector | float = 0.0, weights: Vector | None = None
+) -> Matrix:
     """Return R for the matrix with its columns centred and its rows weighted."""
-    triangle = np.zeros((len(centre), len(centre)), order="F")
+    triangle = np.zeros((matrix.shape[1], matrix.shape[1]), order="F")
     for rows in row_blocks(len(matrix)):
         block = matrix[rows] - centre
         if weights is not None:

@@ -66,7 +66,7 @@ def solve(xy: Matrix, weights: Vector | None, has_intercept: bool) -> Solution:
     with np.errstate(all="ignore"):  # overflow is refused below
         centre = find_centre(xy, weights) if has_intercept else np.zeros(xy.shape[1])
         triangle = triangularise(xy, centre, weights)
-        response_length = column_lengths(triangle[:, -1])
+        response_length = float(column_lengths(triangle[:, -1]))
         require_in_range(triangle, not response_length or SHORTEST < response_length < LONGEST)
         factor = factorise(triangle, centre)
         if not len(factor.kept):

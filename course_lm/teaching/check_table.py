@@ -37,7 +37,11 @@ def look_up(rows: list[Row], answer: Answer, hint: str) -> tuple[Verdict, str]:
     for row in rows:
         if matches(row, answer):
             return row["verdict"], row["message"]
-    return "wrong", f"Not yet. {hint}"
+    return "wrong", otherwise(hint)
+
+
+def otherwise(hint: str) -> str:
+    return f"Not right, and not a slip that we know. {hint}"
 
 
 def overlap(one: Row, other: Row) -> bool:

@@ -22,7 +22,7 @@ def markdown_cell(cell_id: str, source: str, **metadata: Any) -> Cell:
 
 
 def code_cell(cell_id: str, source: str, **metadata: Any) -> Cell:
-    unrun = {"cell_type": "code", "execution_count": None, "outputs": []}
+    unrun: Cell = {"cell_type": "code", "execution_count": None, "outputs": []}
     return markdown_cell(cell_id, source, **metadata) | unrun
 
 

@@ -52,7 +52,6 @@ def test_the_printed_solution_runs_and_is_accepted(source):
 def test_each_slip_gets_its_own_message_on_the_books_data(source):
     practice = clm.exercise(source.id)
     slips = source.slips(practice.data)
-    assert source.shows_feature(practice.data)
     assert are_distinct(source.check_table(practice.data))
     assert len(slips) >= 2
     assert [practice.check(value).text for value in slips.values()] == list(slips)
@@ -81,6 +80,12 @@ def test_words_quote_no_result_that_could_go_stale_or_give_the_answer_away(sourc
 
     said = [source.hint, source.explanation, *getattr(source, "rubric", ())]
     assert decimals(" ".join(said)) <= decimals(source.prompt) | {"0.05", "0.5", "0.95", "1.96"}
+
+
+@cases(EVERY)
+def test_the_books_data_shows_what_the_question_is_about(source):
+    assert source.shows_feature(source.practice_data())
+    assert source.shows_feature(source.variant(np.random.default_rng(0))[0])
 
 
 @cases(EVERY)

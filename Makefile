@@ -1,0 +1,37 @@
+# Needs only Python 3.11 or later. uv is installed into .tools, and builds .venv from uv.lock.
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+
+.PHONY: book test lint refresh lab bench
+
+book: .venv/.synced
+	$(BIN)/course-lm build
+
+test: .venv/.synced
+	$(BIN)/python -m pytest --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadscope
+
+lint: .venv/.synced
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+refresh: .venv/.synced
+	$(BIN)/course-lm refresh
+
+lab: .venv/.synced
+	$(BIN)/course-lm start my-course
+	$(BIN)/jupyter lab my-course
+
+bench: .venv/.synced
+	$(UV) sync --frozen --all-extras --group bench --python .venv
+	$(BIN)/python benchmarks/run.py
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet "uv>=0.9"
+
+.venv/.synced: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --all-extras --inexact --python .tools/bin/python
+	touch $@

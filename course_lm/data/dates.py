@@ -1,0 +1,68 @@
+"""Read a column of dates, when the order of day and month is clear."""
+
+import re
+
+import pandas as pd
+
+from course_lm.data.cells import Grid
+from course_lm.data.columns import cell_error, mostly, without_gaps
+
+TIME = r"(?P<time>(?:[ T]|, )\d\d?:\d\d.*)?"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{TIME}")
+NAMED_MONTH = re.compile(
+    rf"(?:\d\d?[- ]{MONTH}[- ](?:\d\d)?|{MONTH} \d\d?,? \d\d)\d\d{TIME}", re.IGNORECASE
+)
+YEAR_LAST = re.compile(
+    rf"(?=\d+[-/.]\d+[-/.]\d{{4}}|\d+/|\d\d[-.]\d\d[-.])"  # not a version such as 1.2.10
+    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d){TIME}"
+)
+
+
+def is_date(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in (YEAR_FIRST, YEAR_LAST, NAMED_MONTH))
+
+
+def looks_like_dates(column: pd.Series) -> bool:
+    return mostly(column, is_date)
+
+
+def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Series:
+    standard = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
+    if standard.count() == column.count():
+        return standard.dt.tz_localize(None)
+    column = without_gaps(column)
+    cells = pd.Index(column.dropna().unique())
+    orders = [True, False] if dayfirst is None else [dayfirst]
+    readings = [
+        pd.to_datetime(
+            [year_first(c, order) for c in cells], format="mixed", errors="coerce", utc=True
+        )
+        for order in orders
+    ]
+    best = min(readings, key=lambda dates: dates.isna().sum())
+    if best.hasnans:
+        fault = f"is not a date like the others. Correct it, or give text=[{column.name!r}]."
+        raise cell_error(grid, column, cells[best.isna()][0], fault)
+    unclear = cells.str.fullmatch(r"\d\d-\d\d-\d\d")  # the year may even come first
+    if not any(dates.hasnans for dates in readings):
+        unclear |= readings[0] != readings[-1]
+    if dayfirst is None and unclear.any():
+        fault = (
+            "could have the day or the month first, and no other date settles it. "
+            "Give dayfirst=True or dayfirst=False, or write dates as 2025-04-03."
+        )
+        raise cell_error(grid, column, cells[unclear][0], fault)
+    return column.map(pd.Series(best.tz_localize(None), cells))
+
+
+def year_first(cell: str, dayfirst: bool) -> str | None:
+    """Spell a date so that it has one reading, or return None if it has none."""
+    parts = YEAR_LAST.fullmatch(cell)
+    if not parts:
+        return cell if is_date(cell) else None
+    day, month = (parts["a"], parts["b"]) if dayfirst else (parts["b"], parts["a"])
+    year = parts["year"]
+    if len(year) == 2:  # as spreadsheets read it
+        year = ("20" if year < "50" else "19") + year
+    return f"{year}-{month:0>2}-{day:0>2}{parts['time'] or ''}" if int(month) <= 12 else None

@@ -1,0 +1,85 @@
+"""Open a file as text, and point at its lines."""
+
+import csv
+import io
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from course_lm.data.workbook import sheet_as_text
+from course_lm.errors import CourseError
+
+MAX_BYTES = 500_000_000
+SPACES = " "
+"""As a separator, any run of spaces."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    utf8: bytes
+    """The text, with every line ending in a newline alone."""
+    is_workbook: bool = False
+
+    def records(self, sep: str) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row's first line number and its cells. A quoted cell may span lines."""
+        lines = (line.decode() for line in io.BytesIO(self.utf8))
+        if sep == SPACES:
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
+        for row in itertools.count(1):
+            line = row if self.is_workbook else reader.line_num + 1
+            try:
+                yield line, [cell.strip() for cell in next(reader)]
+            except StopIteration:
+                return
+            except csv.Error:  # a cell of over 128 kB
+                raise self.error(line, UNCLOSED_QUOTE) from None
+
+    def error(self, line: int, message: str) -> CourseError:
+        return CourseError(
+            f"{self.name}, {'row' if self.is_workbook else 'line'} {line}: {message}"
+        )
+
+
+UNCLOSED_QUOTE = 'a quote (") opens here and is not closed. Close it or remove it.'
+
+
+def open_source(path: Path, encoding: str | None, sheet: str | int | None) -> Source:
+    try:
+        if (size := path.stat().st_size) > MAX_BYTES:
+            raise CourseError(f"{path.name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
+        raw = path.read_bytes()
+    except OSError as error:
+        raise CourseError(f"Cannot open {path.absolute()}: {error.strerror}.") from None
+    if raw.startswith(b"PK\x03\x04"):
+        return Source(path.name, sheet_as_text(path.name, raw, sheet).encode(), is_workbook=True)
+    if sheet is not None:
+        raise CourseError(f"{path.name} is not an .xlsx workbook, so it has no sheets.")
+    utf8 = decode(path.name, raw, encoding).encode()
+    if b"\0" in utf8:
+        raise CourseError(
+            f"{path.name} is a binary file, not text or .xlsx. Save it as CSV or .xlsx. "
+            'If it is text after all, try encoding="utf-16-le".'
+        )
+    if b"\r" in utf8:
+        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return Source(path.name, utf8.rstrip(b"\n") if utf8.endswith(b"\n\n") else utf8)
+
+
+def decode(name: str, raw: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        from bs4 import UnicodeDammit
+
+        decoded = UnicodeDammit(raw or b"\n", user_encodings=["utf-8", "cp1252"])
+        if not str(decoded.original_encoding).startswith(("utf", "cp1252")):
+            raise CourseError(
+                f"{name} is binary, or is text in neither UTF-8, UTF-16 nor Windows-1252. "
+                "Save it as CSV UTF-8 or .xlsx, or give encoding=."
+            )
+        return decoded.unicode_markup or ""
+    try:
+        return raw.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise CourseError(f"{name} cannot be read with encoding={encoding!r}: {error}") from None

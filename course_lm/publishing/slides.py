@@ -1,0 +1,65 @@
+"""Make a chapter's deck from the cells that carry ``slide`` metadata.
+
+A marked cell gives a title and key points. Its equations or outputs come from the cell itself.
+"""
+
+import re
+import shutil
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from course_lm.publishing.markup import TEMPLATES
+from course_lm.publishing.quotations import alt_text
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    points: list[str]
+    equations: list[str]
+    outputs: list[Markup]
+
+
+def write_decks(notebooks: dict[str, NotebookNode], site: Path) -> None:
+    folder = site / "slides"
+    folder.mkdir()
+    reveal = Path(str(getattr(find_spec("sphinx_revealjs"), "origin", ""))).parent
+    for name in ("reveal.js", "reveal.css"):
+        shutil.copyfile(next(reveal.rglob(f"dist/{name}")), folder / name)
+    for name, notebook in notebooks.items():
+        path = Path(name)
+        if slides := [make_slide(cell) for cell in notebook.cells if "slide" in cell.metadata]:
+            deck = TEMPLATES.get_template("deck.html").render(
+                title=notebook.cells[0].source.partition("\n")[0].lstrip("# "),
+                number=path.stem.partition("-")[0].lstrip("0"),
+                page=path.with_suffix(".html").as_posix(),
+                slides=slides,
+            )
+            (folder / f"{path.stem}.html").write_text(deck, "utf-8")
+
+
+def make_slide(cell: NotebookNode) -> Slide:
+    marks, is_text = cell.metadata.slide, cell.cell_type == "markdown"
+    equations = re.findall(r"\$\$(.+?)\$\$", cell.source, re.DOTALL) if is_text else []
+    outputs = cell.get("outputs", [])
+    figures = [output for output in outputs if "image/png" in output.get("data", {})]
+    shown = [as_html(output, alt_text(cell)) for output in figures or outputs]
+    return Slide(marks.get("title", ""), marks.get("points", []), equations, shown)
+
+
+def as_html(output: NotebookNode, alt: str) -> Markup:
+    data = output.get("data", {})
+    if "image/png" in data:
+        image = Markup('<img class="figure" alt="{}" src="data:image/png;base64,{}">')
+        return image.format(alt, data["image/png"].strip())
+    if (
+        "text/html" in data and "course-summary" not in data["text/html"]
+    ):  # R's text is more compact
+        return Markup('<div class="output">{}</div>').format(Markup(data["text/html"]))
+    kind = "warning" if output.get("name") == "stderr" else "output"
+    text = output.get("text") or data.get("text/plain", "")
+    return Markup('<pre class="{}">{}</pre>').format(kind, text.rstrip())

@@ -1,0 +1,26 @@
+"""A Sphinx extension with the book's own styles and scripts. ``_config.yml`` loads it."""
+
+from pathlib import Path
+from typing import Any
+
+
+def setup(app: Any) -> dict[str, bool]:
+    app.connect("config-inited", add_static_folder)
+    app.connect("html-page-context", drop_thebe, priority=900)
+    app.add_css_file("course.css")
+    app.add_js_file("course.js", loading_method="defer")
+    return {"parallel_read_safe": True}
+
+
+def add_static_folder(app: Any, config: Any) -> None:
+    config.html_static_path.append(str(Path(__file__).with_name("static")))
+
+
+def drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Thebe would run cells on an outside server. It is unused, and its scripts throw an error."""
+    for assets in ("script_files", "css_files"):
+        context[assets][:] = [
+            asset
+            for asset in context[assets]
+            if "thebe" not in f"{asset.filename} {asset.attributes}".lower()
+        ]

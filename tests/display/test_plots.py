@@ -1,0 +1,80 @@
+"""Plots draw the model's own numbers, and leave global state alone."""
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import pyplot as plt
+from numpy.testing import assert_allclose
+
+import course_lm as clm
+from course_lm.display.fingerprint import describe_figure
+
+PANELS = [clm.plot_residuals, clm.plot_qq, clm.plot_scale_location, clm.plot_leverage]
+PANELS += [clm.plot_fit, clm.plot_variability, lambda f, ax: clm.plot_added_variable(f, "x", ax=ax)]
+
+
+def points(ax, which=0):
+    return np.asarray(ax.collections[which].get_offsets()).T
+
+
+def test_the_diagnostic_panels_show_the_influence_table(mixed):
+    fit = clm.lm("y ~ x + a", mixed)
+    measures, (residuals, qq, scale, leverage) = clm.influence(fit), fit.plot().axes
+    assert_allclose(points(residuals), [fit.fitted, fit.residuals])
+    assert_allclose(points(qq)[1], np.sort(measures["rstandard"]))
+    assert_allclose(points(scale)[1] ** 2, measures["rstandard"].abs())
+    assert_allclose(points(leverage).T, measures[["leverage", "rstandard"]])
+    assert leverage.texts[0].get_text() == str(measures["cooks_distance"].idxmax())
+
+
+def test_an_added_variable_plot_shows_two_sets_of_residuals(mixed):
+    ax = clm.plot_added_variable(clm.lm("y ~ x + z + a", mixed), "x")
+    assert_allclose(points(ax), [clm.lm(f"{v} ~ z + a", mixed).residuals for v in "xy"])
+
+
+def test_the_two_strips_square_to_sse_and_ssr(mixed):
+    fit = clm.lm("y ~ x + a", mixed, weights="w0")
+    sums = [np.sum(points(clm.plot_variability(fit), strip)[1] ** 2) for strip in (0, 1)]
+    assert_allclose(sums, [fit.ss_residual, fit.ss_regression])
+
+
+def test_each_group_gets_its_own_fitted_line(mixed):
+    fit = clm.lm("y ~ log(x) * a + z", mixed)
+    lines = clm.plot_fit(fit, "x", span=(3, 7)).lines
+    assert [line.get_label() for line in lines] == ["Ash", "elm", "oak"]
+    x, y = lines[2].get_data()
+    assert_allclose(y, fit.predict({"x": np.asarray(x), "a": "oak", "z": mixed.z.mean()})["fit"])
+
+
+@pytest.mark.filterwarnings("ignore:Aliased")
+@pytest.mark.parametrize("draw", PANELS)
+def test_every_plot_takes_an_awkward_fit_and_the_callers_axes(mixed, draw):
+    fit, before = clm.lm("y ~ x + z + sum + gap + a", mixed, weights="w0"), dict(mpl.rcParams)
+    figure, ax = plt.subplots()
+    assert draw(fit, ax=ax) is ax
+    figure.canvas.draw()
+    assert ax.get_ylabel()
+    assert dict(mpl.rcParams) == before
+
+
+def test_a_large_fit_is_shaded_and_not_drawn_dot_by_dot():
+    x, y = np.random.default_rng(1).normal(size=(2, 50_000))
+    figure = clm.lm_fit(x, y).plot()
+    assert all(len(points(ax)[0]) <= 5000 for ax in figure.axes)
+
+
+def test_peoples_labels_stay_text():
+    name = "<b>$\\oops{$"
+    fit = clm.lm("y ~ .", {"y": [1, 3, 2, 5], name: [1, 2, 3, 4]})
+    clm.plot_fit(fit).figure.canvas.draw()
+    assert "<b>" not in fit.summary()._repr_html_()
+    assert "&lt;b&gt;" in fit.summary()._repr_html_()
+
+
+def test_a_fingerprint_sees_data_but_not_rounding_or_style():
+    def fingerprint(y, **style):
+        return describe_figure(plt.subplots()[1].plot([1, 2, 3], y, **style)[0].figure)
+
+    assert fingerprint([0, 5, 10]) == fingerprint([1e-15, 5 + 1e-12, 10], color="red")
+    assert fingerprint([0, 5, 10]) != fingerprint([0, 5.01, 10])
+    assert fingerprint([0, 5, 10]) != fingerprint([0, 10, 20])
