@@ -95,10 +95,10 @@ class MeaningOfASlopePValue(Choice):
     id = "meaning-of-slope-p-value"
     title = "What a p-value says"
     options = {
-        "a": "Given what this survey found, the chance that the true slope is zero is 3%.",
-        "b": "If the survey were repeated many times, 97% of the repeats would be significant.",
+        "a": "Given the t that this survey found, there is a 3% chance that the true slope is 0.",
+        "b": "If the survey were repeated many times, 97% of them would give a significant t.",
         "c": "Shade matters little, since it accounts for only 3% of the variation in trout.",
-        "d": "If the true slope were zero, 3% of surveys would give a t at least this far from 0.",
+        "d": "If the true slope were 0, 3% of surveys would give a t at least this far from 0.",
     }
     correct = "d"
     why_not = {

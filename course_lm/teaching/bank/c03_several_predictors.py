@@ -180,18 +180,19 @@ class ASlopeFromNothing(Number):
     skill = "simulate"
     data = BODY_FAT
     within = 0.04
-    hint = "Loop over the columns, or let `np.polyfit(x, responses, 1)` fit them all at once."
+    hint = "`clm.simulate` gives one column for each study. Fit each with `clm.lm_fit` in a loop."
     explanation = (
         "The slopes do not centre on zero. People with larger midarms have thicker skinfolds, so "
         "midarm takes credit for the predictor that was left out. The average is the true slope "
         "for triceps times the slope of `triceps ~ midarm`. Repeating the study does not remove "
-        "this bias."
+        "this bias. A loop of fits works; this code applies the slope's formula to every column."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
         truth = clm.lm("bodyfat ~ triceps", data)
-        responses = clm.simulate(truth, 2000, rng=1)
-        slopes = np.polyfit(data["midarm"], responses, 1)[0]
+        responses = clm.simulate(truth, 2000, rng=1).to_numpy()  # one column per study
+        dx = data["midarm"].to_numpy() - data["midarm"].mean()
+        slopes = dx @ (responses - responses.mean(axis=0)) / np.sum(dx**2)
         return slopes.mean()
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 import course_lm as clm
 from course_lm.teaching.kinds import Choice, Interval, Number, Written
@@ -27,7 +28,8 @@ class PredictByHand(Number):
     hint = "There are four coefficients. The last multiplies the product of the two percentages."
     explanation = (
         "Each coefficient multiplies its own column of the design: 1 for the intercept, the two "
-        "percentages, and their product. The percentages go in as they stand in the data."
+        "percentages, and their product. The percentages go in as they stand in the data. (The "
+        "synthetic twin does not match this product, so the real trees would give another fit.)"
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -179,9 +181,11 @@ class CoverageOfTheWrongInterval(Number):
         return np.mean((lower < birds) & (birds < upper))
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("body_mass_g ~ flipper_length_mm", data)
+        mean, lower, _ = fit.predict({"flipper_length_mm": 210}, interval="confidence").iloc[0]
         return {
             "That is the level. It says how often the interval holds the mean, not a bird.": 0.95,
-            "That is the share outside the interval.": 1 - self.solve(data),
+            "That is the share outside the interval.": 2 * special.ndtr((lower - mean) / fit.rse),
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
@@ -197,16 +201,16 @@ class MoreTrees(Choice):
     id = "more-trees"
     title = "A hundred times as many trees"
     options = {
-        "a": "Both shrink to about a tenth of their width.",
+        "a": "The confidence interval shrinks to about a tenth, and so does the other.",
         "b": "The confidence interval shrinks to about a hundredth; the other hardly changes.",
         "c": "The confidence interval shrinks to about a tenth; the other hardly changes.",
-        "d": "The prediction interval shrinks to about a tenth; the other hardly changes.",
+        "d": "The confidence interval shrinks to about a hundredth, and so does the other.",
     }
     correct = "c"
     why_not = {
         "a": "Measuring more trees does not make trees more alike. Which interval holds that part?",
         "b": "The variance of the fitted value falls as 1/n, but a width follows its square root.",
-        "d": "You have the two the wrong way round. Which one aims at an average?",
+        "d": "A width follows the square root of a variance. And can more data remove scatter?",
     }
     hint = "In the formulas, h falls roughly as 1/n. Which interval has a 1 beside it?"
     explanation = (
@@ -216,8 +220,8 @@ class MoreTrees(Choice):
 
 
 class AdviseTheNursery(Written):
-    """`data` holds the larches. A nursery wants to promise buyers that a larch with 1.9% nitrogen,
-    0.2% phosphorus and 0.7% potassium in its needles "will be within 25 cm of the predicted
+    """`data` holds the larches. A nursery wants to promise buyers that a larch with 2.1% nitrogen,
+    0.3% phosphorus and 0.9% potassium in its needles "will be within 25 cm of the predicted
     height". Use `length ~ nitrogen * phosphor + potassium` to advise them.
     """
 
@@ -235,3 +239,6 @@ class AdviseTheNursery(Written):
         "the average of many such trees is known that closely. An honest promise quotes the "
         "prediction interval, which reaches about three times as far."
     )
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return 30 < clm.lm(LARCHES.formula, data).rse < 42
