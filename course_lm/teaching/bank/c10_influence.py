@@ -135,10 +135,11 @@ class TheWrongBirdLeftOut(Number):
 
     def suspects(self, data: pd.DataFrame) -> list[Any]:
         """Return the rows with the largest residual, leverage and Cook's distance."""
-        fit = clm.lm(PENGUIN_MODEL, data)
-        measures = clm.influence(fit)
-        sizes = [fit.residuals.abs(), measures["leverage"].round(9), measures["cooks_distance"]]
-        return [size.idxmax() for size in sizes]
+        values = data[PENGUIN_COLUMNS].to_numpy()
+        y, x = (values - values.mean(axis=0)).T
+        e, h = y - x * (x @ y) / (x @ x), 1 / len(x) + x**2 / (x @ x)
+        sizes = [np.abs(e), h.round(9), e**2 * h / (1 - h) ** 2]
+        return [data.index[size.argmax()] for size in sizes]
 
 
 class ReadADfbetas(Choice):
@@ -152,13 +153,13 @@ class ReadADfbetas(Choice):
         "a": "It falls by about one and a half standard errors.",
         "b": "It rises by about one and a half standard errors.",
         "c": "It rises by 1.5, in the slope's own unit.",
-        "d": "There is no telling without the lake's leverage and residual.",
+        "d": "It falls by 1.5, in the slope's own unit.",
     }
     correct = "b"
     why_not = {
         "a": "The sign says which way the lake pulls while it is in the data. Now take it out.",
         "c": "DFBETAS has no unit. What is the change divided by?",
-        "d": "Both are already in it: DFBETAS is computed from the change itself.",
+        "d": "Check two things: what the change is divided by, and which fit is taken from which.",
     }
     hint = "DFBETAS starts from the estimate with the row, minus the estimate without it."
     explanation = (
@@ -216,24 +217,24 @@ class CooksDistanceByChance(Number):
 
 
 class DeleteTheLargestBasin(Written):
-    """Fit `peak_flow ~ area` to the ten basins in `clm.load_data("streamflow").head(10)`. A
-    classmate sees that one basin has a Cook's distance far above 1, calls it "a bad measurement",
-    and wants to delete it. Look at the influence measures and the residual plot, with and without
-    that basin, and advise them.
+    """Fit `peak_flow ~ area` to the ten synthetic watersheds in
+    `clm.load_data("streamflow").head(10)`. A classmate sees that one has a Cook's distance far
+    above 1, calls it "a bad measurement", and wants to delete it. Look at the influence measures
+    and the residual plot, with and without that watershed, and advise them.
     """
 
     id = "delete-the-largest-basin"
-    title = "Should the basin go?"
-    hint = "Where does the basin lie among the areas? Is the residual plot healthy without it?"
+    title = "Should the watershed go?"
+    hint = "Where does it lie among the areas? Is the residual plot healthy without it?"
     rubric = (
-        "identifies the largest basin, and notes both its high leverage and its negative residual",
+        "identifies the largest watershed, and notes its high leverage and its negative residual",
         "says that influence does not show a measurement to be wrong",
         "notices that the residuals still curve without it",
         "advises a curved model, or reporting both fits, in place of silent deletion",
     )
     explanation = (
-        "The largest basin lies far from the others and below the line, so it pulls the slope "
+        "The largest watershed lies far from the others and below the line, so it pulls the slope "
         "down. But the residuals of the other nine form an arch too. The fault is the straight "
-        "line, and the largest basin is where that shows most. Keep it, model the curve, and say "
-        "that predictions for large basins rest on very little data."
+        "line, and the largest watershed is where that shows most. Keep it, model the curve, and "
+        "say that predictions for large watersheds rest on very little data."
     )

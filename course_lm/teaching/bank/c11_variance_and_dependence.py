@@ -151,9 +151,9 @@ class WeightsInAPrediction(Interval):
 
 
 class DurbinWatsonInTimeOrder(Number):
-    """`data` holds the `depth` to the water in a well, in cm, for each `week` of 40. Someone has
-    sorted the table by depth. For the model `depth ~ week`, compute from the residuals the
-    Durbin-Watson statistic that tells whether one week's error resembles the next week's.
+    """`data` holds the `depth` to the water in a well, in cm, and the `week`, from 1 to 40.
+    Someone has sorted the table by depth. For the model `depth ~ week`, compute from the residuals
+    the Durbin-Watson statistic that tells whether one week's error resembles the next week's.
     """
 
     id = "durbin-watson-in-time-order"
@@ -229,17 +229,17 @@ class AStepPosesAsDependence(Number):
 
 class ThreeErrorsThatAgree(Choice):
     """A classmate regresses a lake's daily temperature on the date. The residuals run above zero
-    for a week or so, then below. The classical, HC3 and row-bootstrap standard errors of the slope
+    for a week or so, then below. The classical, HC3 and bootstrap standard errors of the slope
     are nearly equal, so the classmate trusts them. What should you say?
     """
 
     id = "three-errors-that-agree"
     title = "Three standard errors that agree"
     options = {
-        "a": "Agreement between three different methods shows that the standard error is sound.",
-        "b": "Only the bootstrap is sound, because it makes no assumptions.",
+        "a": "All three are probably sound, since different methods would not agree by chance.",
+        "b": "Only the bootstrap is sound, since it assumes nothing about the errors.",
         "c": "All three are probably too large, since neighbouring days confirm each other.",
-        "d": "All three are probably too small.",
+        "d": "All three are probably too small, since neighbouring days repeat each other.",
     }
     correct = "d"
     why_not = {

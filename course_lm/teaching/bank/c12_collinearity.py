@@ -59,9 +59,10 @@ class VifByAuxiliaryRegression(Number):
 
 
 class SlopeAfterCentring(Number):
-    """`data` holds the larches. Centre `nitrogen` and `phosphor` on their means, and fit
+    """`data` holds 26 synthetic larches: their height in cm, `length`, and the percentages of
+    minerals in their needles. Centre `nitrogen` and `phosphor` on their means, and fit
     `length ~ nitrogen * phosphor + potassium` with the centred columns. What is the coefficient of
-    nitrogen, in cm per percentage point?
+    `nitrogen`, in cm per percentage point?
     """
 
     id = "slope-after-centring"
@@ -182,7 +183,7 @@ class SandSiltAndClay(Choice):
     id = "aliased-sand-silt-clay"
     title = "Three shares of one whole"
     options = {
-        "a": "The change in mean drainage with one more point of sand, silt and clay held fixed.",
+        "a": "The change in mean drainage per point of sand, with both silt and clay held fixed.",
         "b": "The change in mean drainage when a point of clay is replaced by sand.",
         "c": "The change in mean drainage when a point of silt is replaced by sand.",
         "d": "Nothing: once one coefficient is NaN, none of the others has a meaning.",

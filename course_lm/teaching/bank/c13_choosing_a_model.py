@@ -169,7 +169,7 @@ class AicOnDifferentRows(Number):
     """
 
     id = "aic-on-different-rows"
-    title = "Too good to be true"
+    title = "Does depth matter so much?"
     skill = "find the mistake"
     data = Simulated(ponds_with_gaps, seed=2)
     within = 0.02
@@ -190,15 +190,16 @@ class AicOnDifferentRows(Number):
         recorded = data[data["depth"] != NOT_RECORDED]
         smaller = clm.lm("oxygen ~ temperature", data).aic
         larger = "oxygen ~ temperature + depth"
+        on_recorded = clm.lm(larger, recorded).aic
         return {
             "That is the classmate's number. Did the two models see the same ponds?": (
-                clm.lm(larger, recorded).aic - smaller
+                on_recorded - smaller
             ),
             "You treated -99 as a real depth. It marks a missing one.": (
                 clm.lm(larger, data).aic - smaller
             ),
             "The wrong way round: take the smaller model's AIC from the larger's.": (
-                -self.solve(data)
+                clm.lm("oxygen ~ temperature", recorded).aic - on_recorded
             ),
         }
 
@@ -220,8 +221,8 @@ class BestOfTwelve(Number):
     data = Simulated(related_blood_markers)
     within = 0.03
     hint = (
-        "Centre every column and scale it to length 1. One matrix product then gives every "
-        "correlation. Take the largest in size for each response."
+        "For each response, find its twelve correlations with `np.corrcoef`, and keep the "
+        "largest in absolute value. A loop over the responses is fast enough."
     )
     explanation = (
         "Each test alone raises a false alarm in one study of twenty, but the researcher has "
@@ -235,6 +236,7 @@ class BestOfTwelve(Number):
             return centred / np.linalg.norm(centred, axis=0)
 
         responses = np.random.default_rng(1).standard_normal((20, 10_000))
+        # With centred columns of length 1, a matrix product gives all the correlations.
         correlations = unit_columns(data.to_numpy()).T @ unit_columns(responses)
         return np.mean(np.abs(correlations).max(axis=0) > 0.4438)
 
@@ -256,10 +258,10 @@ class ATermWithASmallT(Choice):
     id = "criteria-at-small-t"
     title = "Three judges, one term"
     options = {
-        "a": "Adjusted R² alone.",
+        "a": "Adjusted R², but neither AIC nor BIC.",
         "b": "Adjusted R² and AIC, but not BIC.",
-        "c": "All three, because the SSE has fallen.",
-        "d": "None, because the term is not significant.",
+        "c": "All three of them.",
+        "d": "None of the three.",
     }
     correct = "a"
     why_not = {
