@@ -173,6 +173,7 @@ def draw_against_fitted(ax: "Axes", fit: Fit, values: Vector) -> None:
     ax.plot(*smooth(fitted, values), color=COLORS["fit"], linewidth=1.3)
     name_extremes(ax, fitted, values, np.abs(values), fit.counted.index)
     ax.set_xlabel("Fitted value")
+    ax.locator_params(axis="x", nbins=5)
 
 
 def show_once_in_notebooks(figure: "Figure") -> None:

@@ -1,5 +1,6 @@
 """The book's look in a notebook: its figures, tables and warnings."""
 
+import sys
 import warnings
 from typing import Any
 
@@ -55,10 +56,9 @@ def use_course_style() -> None:
 
 
 def running_kernel() -> Any:
-    """Return IPython's shell if this is a notebook. IPython puts ``get_ipython`` in builtins."""
-    import builtins
-
-    return getattr(builtins, "get_ipython", lambda: None)()
+    """Return IPython's shell, or None outside a notebook."""
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
 
 
 def message_alone(

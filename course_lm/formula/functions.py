@@ -100,8 +100,9 @@ def orthogonal_polynomials(memory: Memory, x: Vector, degree: int) -> Matrix:
     for power in range(1, degree + 1):
         earlier, column = columns[:, :power], x * columns[:, power - 1]
         for sweep in (1, 2):  # the second removes what rounding left of the first
-            overlap: Vector = memory.setdefault(f"overlap {power} {sweep}", column @ earlier)
-            column -= earlier @ overlap
+            name = f"overlap {power} {sweep}"
+            memory.setdefault(name, column @ earlier)
+            column -= earlier @ memory[name]
         columns[:, power] = column / memory.setdefault(f"length {power}", np.hypot.reduce(column))
     return columns[:, 1:]
 

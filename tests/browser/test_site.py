@@ -1,0 +1,198 @@
+"""The built site in real Chromium, served over loopback."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urldefrag
+
+import nbformat
+import pytest
+import yaml
+
+import course_lm as clm
+from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.publishing.pdf import OFFLINE, find_chromium
+from course_lm.publishing.site import build_site
+from course_lm.teaching.catalogue import chapter_exercises, chapters
+
+pytestmark = pytest.mark.skipif(
+    not find_chromium(), reason="browser tests: no Chromium on the path"
+)
+CONTENTS = yaml.safe_load((COURSE_FOLDER / "_toc.yml").read_text("utf-8"))
+PAGES = [CONTENTS["root"], *(c["file"] for part in CONTENTS["parts"] for c in part["chapters"])]
+PREDICTION = "book/chapters/04-prediction.html"
+UNSET_MATHS = r"""(root) => {
+  const copy = root.cloneNode(true);
+  copy.querySelectorAll("pre, code, script, mjx-container").forEach((part) => part.remove());
+  const errors = root.querySelectorAll("mjx-merror, mjx-mtext[style*=red]");
+  return [...errors].map((e) => e.textContent).concat(copy.textContent.match(/\$|\\[(\[a-z]|```/g) ?? []);
+}"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def context(address):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+        yield browser.new_context(base_url=address, has_touch=True)
+        browser.close()
+
+
+@pytest.fixture
+def page(context, address):
+    """A tab that fails its test on any console error, or failed or outside request."""
+    page, trouble = context.new_page(), []
+    page.on("console", lambda m: m.type == "error" and trouble.append(m.text))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.on("requestfailed", lambda request: trouble.append(request.url))
+    page.on("response", lambda r: r.status >= 400 and trouble.append(r.url))
+    page.on("request", lambda r: r.url.startswith((address, "data:")) or trouble.append(r.url))
+    yield page
+    page.close()
+    assert trouble == []
+
+
+def visit(page, path):
+    page.goto(path)
+    page.evaluate(
+        "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
+    )
+
+
+def serious_findings(page, within):
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(page, context=within, options={"resultTypes": ["violations"]}).response
+    serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
+    return [(v["id"], node["html"][:120]) for v in serious for node in v["nodes"]]
+
+
+def broken_links(page, address, site):
+    links = page.eval_on_selector_all("a[href]", "links => links.map((a) => a.href)")
+    broken = []
+    for link in {link for link in links if link.startswith(address)}:
+        path, fragment = urldefrag(unquote(link.removeprefix(address)))
+        if not (site / path).is_file() or (
+            fragment and f'id="{fragment}"'.encode() not in (site / path).read_bytes()
+        ):
+            broken.append(link)
+    return broken
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_whole_accessible_and_fits_a_phone(page, address, site, name):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, f"{name}.html")
+    page.eval_on_selector_all("details.course-fold", "all => all.forEach((d) => (d.open = true))")
+    assert page.eval_on_selector("article", UNSET_MATHS) == []
+    assert broken_links(page, address, site) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert serious_findings(page, "article") == []
+
+
+@pytest.mark.parametrize("name", [PREDICTION, "book/reference/source-tour.html"])
+def test_the_dark_theme_is_legible(page, name):
+    page.emulate_media(color_scheme="dark")
+    visit(page, name)
+    assert page.get_attribute("html", "data-theme") == "dark"
+    assert serious_findings(page, "article") == []
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_a_deck_is_whole_and_nothing_is_clipped_or_tiny(page, address, site, chapter):
+    visit(page, f"slides/{chapter}.html")
+    page.wait_for_selector("body[data-ready]")
+    crowded = page.eval_on_selector_all(
+        ".slide",
+        """slides => slides.filter((s) => !s.clientHeight || s.scrollHeight > s.clientHeight + 1
+          || s.scrollWidth > s.clientWidth + 1 || parseFloat(s.style.fontSize) < 55
+          || s.querySelector(".figure")?.clientHeight < 300).map((s) => s.innerText.slice(0, 50))""",
+    )
+    assert crowded == []
+    assert page.eval_on_selector(".slides", UNSET_MATHS) == []
+    assert broken_links(page, address, site) == []
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("Reveal.getIndices().h") == 1
+    assert serious_findings(page, ".slides") == []
+
+
+def test_a_slider_shows_pythons_frame_by_keyboard_and_by_touch(page):
+    visit(page, PREDICTION)
+    figure, frames = page.locator(".course-explorer"), clm.explore("bands").frames
+    size, picture = figure.locator("input").first, figure.locator("img").get_attribute("src")
+    size.press("ArrowRight")
+    assert figure.locator("p").inner_text() == frames[2 * 5 + 3][1]
+    assert figure.locator("img").get_attribute("src") != picture
+    size.tap(position={"x": size.bounding_box()["width"] - 3, "y": 10})
+    assert figure.locator("p").inner_text() == frames[5 * 5 + 3][1]
+
+
+def test_an_exercise_answered_wrongly_and_then_rightly(page):
+    visit(page, PREDICTION)
+    box = page.locator("form[data-exercise=rse-by-hand]")
+    for typed, said in [
+        ("2.30", "divided by n,"),
+        ("9", "Square"),
+        ("2,5", "point"),
+        ("2.50", "Right"),
+    ]:
+        box.locator("input").fill(typed)
+        box.locator("button").click()
+        assert said in box.locator("[role=status]").inner_text()
+
+
+def test_every_box_gives_the_verdicts_of_its_check_table(page):
+    visit(page, PREDICTION)
+    for each in chapter_exercises("04-prediction"):
+        box = page.locator(f"form[data-exercise={each.id}]")
+        for row in each.check_table(each.practice_data()):
+            if row["verdict"] == "close":
+                continue
+            if each.kind == "choice":
+                box.locator(f"input[value={row['value']}]").check()
+            else:
+                for field, number in zip(box.locator("input").all(), row["value"], strict=True):
+                    field.fill(f"{number:.5g}")
+            box.locator("button").click()
+            assert box.locator("[role=status]").get_attribute("data-verdict") == row["verdict"]
+
+
+def test_the_site_shows_the_lectures_f(page):
+    visit(page, "book/chapters/06-nested-models.html")
+    assert any("14.24" in text for text in page.locator(".cell_output").all_inner_texts())
+
+
+def test_search_finds_a_chapter(page):
+    visit(page, "search.html?q=Newey")
+    page.wait_for_selector("ul.search a[href*='11-variance']")
+    page.wait_for_load_state("networkidle")
+
+
+@pytest.mark.parametrize("chapter", chapters())
+def test_the_download_is_the_notebook_that_nbval_runs(site, chapter):
+    name = f"book/chapters/{chapter}.ipynb"
+    download, stored = (
+        nbformat.read(root / name, 4) for root in (site / "_sources", COURSE_FOLDER)
+    )
+    assert [cell.source for cell in download.cells] == [cell.source for cell in stored.cells]

@@ -1,0 +1,98 @@
+"""Building, on a course cut down to one chapter."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from course_lm.cli import main
+from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.publishing import running
+from course_lm.publishing.pdf import find_chromium
+from course_lm.teaching.catalogue import chapter_exercises
+
+CHAPTER = "book/chapters/04-prediction.ipynb"
+
+
+@pytest.fixture
+def small_course():
+    notebook = running.read_notebook(COURSE_FOLDER / CHAPTER)
+    notebook.cells = [cell for cell in notebook.cells if cell.id in ("setup", "data")]
+    notebook.cells.insert(0, running.nbformat.v4.new_markdown_cell("# Prediction\n\n$x^2$"))
+    Path(CHAPTER).parent.mkdir(parents=True)
+    running.write_notebook(notebook, Path(CHAPTER))
+    Path("book/index.md").write_text("# Front\n")
+    Path("_toc.yml").write_text(f"format: jb-book\nroot: book/index\nchapters:\n- file: {CHAPTER}")
+    shutil.copy(COURSE_FOLDER / "_config.yml", ".")
+
+
+def site_text():
+    files = [
+        path for path in Path("site").rglob("*") if path.is_file() and "_static" not in path.parts
+    ]
+    return re.sub(
+        r"\W+", " ", " ".join(path.read_bytes().decode(errors="ignore") for path in files)
+    )
+
+
+def test_no_solutions_leaves_none_behind_even_over_an_earlier_site(small_course):
+    exercises = chapter_exercises("04-prediction")
+    secrets = [re.sub(r"\W+", " ", each.explanation)[:40] for each in exercises]
+    secrets += [
+        "You divided by n",
+        "data check",
+        "tenfold",
+    ]  # a slip, a table, a word to search for
+    assert main(["build", "--out", "site"]) == 0
+    assert all(secret in site_text() for secret in secrets)
+    Path("site/CNAME").write_text("mine")
+    assert main(["build", "--out", "site", "--no-solutions"]) == 0
+    assert [secret for secret in secrets if secret in site_text()] == []
+    assert exercises[0].title in site_text()
+    assert Path("site/CNAME").read_text() == "mine"
+
+
+def test_a_warning_fails_the_build(small_course, capsys):
+    Path("book/index.md").write_text("# Front\n\n[gone](nowhere.md)\n")
+    assert main(["build", "--out", "site"]) == 1
+    assert "nowhere.md" in capsys.readouterr().err
+    assert not Path("site").exists()
+
+
+def test_a_notebook_runs_again_only_when_it_or_the_module_or_the_data_changes(
+    small_course, monkeypatch
+):
+    runs = []
+    monkeypatch.setattr(running, "run", lambda notebook, name: runs.append(name))
+    monkeypatch.setattr(running, "PACKAGE", Path("package"))
+    monkeypatch.setattr(running, "COURSE_FOLDER", Path())
+    counts = []
+    for changed in (None, None, "package/fit.py", "datasets/lakes.csv", CHAPTER, None):
+        if changed:
+            path = Path(changed)
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(path.read_bytes().replace(b"x^2", b"x^3") if path.exists() else b"new")
+        list(running.run_all([Path(CHAPTER)], Path("cache")))
+        counts.append(len(runs))
+    assert counts == [1, 1, 2, 3, 4, 4]
+
+
+@pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
+def test_the_pdf_is_printed(small_course):
+    assert main(["build", "--out", "site", "--pdf"]) == 0
+    pdf = Path("site/linear-regression.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert b"MathJax" in pdf  # its fonts are embedded only if the equations were set
+
+
+def test_the_pdf_without_chromium_is_a_clear_error(monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    assert main(["build", "--pdf"]) == 1
+    assert "needs Chromium" in capsys.readouterr().err
+
+
+def test_a_folder_with_other_files_is_not_built_into(capsys):
+    Path("thesis.txt").touch()
+    assert main(["build", "--out", "."]) == 1
+    assert "holds other files" in capsys.readouterr().err
