@@ -96,8 +96,8 @@ class RSquaredOnOneScale(Number):
     ```
 
     "Whichever has the higher R² predicts basal area better." The comparison is not fair. Compute
-    the value of 1 − SSE/SST for `logged` that can be set beside `plain.r_squared`. Transform back
-    in the plainest way, with no correction factor.
+    the value of 1 − SSE/SST for `logged` that can be set beside `plain.r_squared`. To undo a
+    logarithm, use `np.exp` and nothing more.
     """
 
     id = "r-squared-on-one-scale"
@@ -182,8 +182,8 @@ class LowRSquaredInATrial(Choice):
     id = "low-r-squared-trial"
     title = "A trial with a tiny R²"
     options = {
-        "a": "The drug lowers blood pressure in about 2% of patients, and not in the others.",
-        "b": "The drug lowers average pressure, but dose says little about one patient's pressure.",
+        "a": "The drug lowers pressure in about 2% of patients, but does nothing for the others.",
+        "b": "The drug lowers average pressure. Dose tells you little about any one patient.",
         "c": "The slope cannot be trusted until more predictors have brought R² nearer to 1.",
         "d": "The relationship must be curved, since a straight line explains so little of it.",
     }

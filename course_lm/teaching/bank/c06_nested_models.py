@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 import course_lm as clm
 from course_lm.teaching.kinds import Choice, Number, Written
@@ -12,6 +13,14 @@ from course_lm.teaching.variants import Remeasured, Sampled
 BODY_FAT = Remeasured("body_fat", "bodyfat ~ thigh + triceps + midarm")
 LARCHES = Remeasured("larches", "length ~ nitrogen + phosphor + potassium + residu", decimals=0)
 PLANT = Remeasured("stackloss", "stack_loss ~ air_flow + water_temp + acid_conc", decimals=0)
+
+
+def exact_power(data: pd.DataFrame) -> float:
+    """Return the share that the simulation estimates, from the noncentral F distribution."""
+    simple, full = clm.lm("bodyfat ~ triceps", data), clm.lm(BODY_FAT.formula, data)
+    noncentrality = (simple.ss_residual - full.ss_residual) / full.rse**2
+    critical = special.fdtri(2, full.df_residual, 0.95)
+    return float(1 - special.ncfdtr(2, full.df_residual, noncentrality, critical))
 
 
 class NestedFByHand(Number):
@@ -175,9 +184,14 @@ class PowerOfTheFTest(Number):
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         return {
             "That is the rate when the simple model is true. Simulate from the complex one.": 0.05,
-            "That is the share of studies in which the test misses.": 1 - self.solve(data),
+            "That is the share of studies in which the test misses.": 1 - exact_power(data),
             "Nearly every study? That is the summary's F test. Keep `triceps` in both models.": 1.0,
         }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        # The power must stand clear of each slip. Checking here spares a wasted simulation.
+        power = exact_power(data)
+        return 0.14 < power < 0.86 and abs(power - 0.5) > 0.04
 
 
 class WhichPairIsNested(Choice):

@@ -18,10 +18,12 @@ def has_every_species(data: pd.DataFrame) -> bool:
 
 def chance_that_chinstraps_lead(data: pd.DataFrame) -> float:
     """Return the share that the simulation estimates, from the normal distribution."""
-    fit = clm.lm("bill_length_mm ~ species", data)
-    difference = np.array([0, 1, -1])
-    spread = np.sqrt(difference @ clm.vcov(fit).to_numpy() @ difference)
-    return float(special.ndtr(difference @ fit.coef.to_numpy() / spread))
+    bills, species = data["bill_length_mm"].to_numpy(), data["species"].to_numpy()
+    groups = [bills[species == name] for name in ("Adelie", "Chinstrap", "Gentoo")]
+    mse = sum(len(group) * group.var() for group in groups) / (len(bills) - 3)
+    _, chinstraps, gentoos = groups
+    spread = np.sqrt(mse * (1 / len(chinstraps) + 1 / len(gentoos)))
+    return float(special.ndtr((chinstraps.mean() - gentoos.mean()) / spread))
 
 
 class GentooAgainstChinstrap(Interval):
@@ -224,9 +226,9 @@ class TheVanishingPatients(Choice):
     id = "vanishing-patients"
     title = "The vanishing patients"
     options = {
-        "a": "Count the 150 as non-smokers, so that both models use all 400 patients.",
-        "b": "Fit `pressure ~ age` to the 250 complete records, and compare the slopes again.",
-        "c": "Check that the SSE fell when `smoker` was added.",
+        "a": "Count the 150 as non-smokers, refit to all 400, and compare the slopes again.",
+        "b": "Refit the first model without the 150, and compare the slopes again.",
+        "c": "Compare the two models' SSEs, and see whether the second is the lower.",
         "d": "Make the smokers the baseline, and see whether the slope for age goes back up.",
     }
     correct = "b"

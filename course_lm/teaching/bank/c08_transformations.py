@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 import course_lm as clm
 from course_lm.teaching.kinds import Choice, Model, Number
@@ -134,9 +135,9 @@ class TopOfTheParabola(Number):
 class RSquaredInFrancs(Number):
     """`data` holds the `income` and spending on `food` of 40 households, in francs. A classmate
     fits `food ~ income` and `log(food) ~ log(income)`, and means to keep whichever has the larger
-    `r_squared`. Give the number that can fairly be set beside the straight line's R²: the second
-    model's 1 − SSE/SST, with both sums taken in francs. Transform back with `exp` alone, and give
-    a share, not a percentage.
+    `r_squared`. But the first model predicts *mean* spending in francs, and the second does not.
+    Turn the second model's fitted values into estimates of mean spending, taking its errors to be
+    normal. Give their 1 − SSE/SST in francs, as a share and not a percentage.
     """
 
     id = "r-squared-in-francs"
@@ -144,23 +145,29 @@ class RSquaredInFrancs(Number):
     skill = "find the mistake"
     data = HOUSEHOLDS
     digits = 4
-    hint = "Transform the fitted values back, and take new residuals from `food` itself."
+    hint = "`exp` alone gives medians. Correct them, then take new residuals from `food` itself."
     explanation = (
         "Each `r_squared` is a share of its own response's variability, and `log(food)` is not "
-        "`food`. Once both models predict francs, their misses can be compared. This scale is the "
-        "straight line's home ground, since it was fitted to make these very misses small."
+        "`food`. `exp` brings the fitted values back as medians, and the factor exp(RSE² / 2) "
+        "makes them means. Then the two models' misses can be compared. The factor is close to 1 "
+        "here, because these households scatter far less than the lakes do."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        predicted = np.exp(clm.lm("log(food) ~ log(income)", data).fitted)
+        fit = clm.lm("log(food) ~ log(income)", data)
+        predicted = np.exp(fit.fitted) * np.exp(fit.rse**2 / 2)
         sse = np.sum((data["food"] - predicted) ** 2)
         sst = np.sum((data["food"] - data["food"].mean()) ** 2)
         return 1 - sse / sst
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, food = clm.lm("log(food) ~ log(income)", data), data["food"].to_numpy()
-        predicted = np.exp(fit.fitted.to_numpy())
+        medians = np.exp(fit.fitted.to_numpy())
+        predicted = medians * np.exp(fit.rse**2 / 2)
         return {
+            "You scored the medians. A mean lies above its median, by a factor.": (
+                1 - np.mean((food - medians) ** 2) / food.var()
+            ),
             "That is still the share of the variability in log spending.": fit.r_squared,
             "That is the straight line's own R².": clm.lm("food ~ income", data).r_squared,
             "You used SSR/SST. After transforming back, SSR and SSE no longer add up to SST.": (
@@ -173,8 +180,8 @@ class LakesBelowTheMean(Number):
     """`data` holds the lakes. Fit `log(CWD.BASA) ~ log(RIP.DENS)` and treat it as the truth.
     Simulate 100,000 lakes with 1200 trees per km: draw their log basal areas from a normal
     distribution, with the prediction as its mean and the RSE as its standard deviation, and
-    transform back. What share of them, between 0 and 1, have less debris than their own mean
-    basal area?
+    transform back. What share of them, between 0 and 1, have a basal area below the mean
+    basal area of all 100,000?
     """
 
     id = "lakes-below-the-mean"
@@ -196,9 +203,10 @@ class LakesBelowTheMean(Number):
         return np.mean(debris < debris.mean())
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        rse = clm.lm("log(CWD.BASA) ~ log(RIP.DENS)", data).rse
         return {
             "You averaged before transforming back, which gives the median, not the mean.": 0.5,
-            "That is the share above the mean.": 1 - self.solve(data),
+            "That is the share above the mean.": special.ndtr(-rse / 2),
         }
 
 
@@ -211,10 +219,10 @@ class ChangeOfUnitUnderALog(Choice):
     id = "unit-under-a-log"
     title = "A change of unit under a log"
     options = {
-        "a": "The intercept, the slope and the RSE are all 10,000 times as large.",
-        "b": "Only the intercept changes.",
-        "c": "The intercept and the slope both rise by log(10,000).",
-        "d": "Nothing changes, because a logarithm has no unit.",
+        "a": "The intercept and the slope are both 10,000 times as large.",
+        "b": "The intercept rises by log(10,000), and the slope is the same.",
+        "c": "The intercept is the same, and the slope rises by log(10,000).",
+        "d": "The intercept and the slope are both the same as yours.",
     }
     correct = "b"
     why_not = {

@@ -81,7 +81,7 @@ class NameTheFault(Choice):
 class BreuschPaganByHand(Number):
     """`data` holds the `income` and spending on `food` of 60 Belgian households. Fit
     `food ~ income`. Compute the Breusch-Pagan statistic, in the n × R² form, from a second
-    regression of your own. Then compare it with `clm.breusch_pagan_test`.
+    regression of your own. You can check it with `clm.breusch_pagan_test`.
     """
 
     id = "breusch-pagan-by-hand"
@@ -114,7 +114,7 @@ class BreuschPaganByHand(Number):
 
 class OutlierThatHides(Number):
     """`data` holds a simulated calibration: the `signal` of an instrument for nine standards of
-    known `concentration`. A classmate finds no residual beyond three standard errors, and reports
+    known `concentration`. A classmate finds no residual beyond three times the RSE, and reports
     that there are no outliers:
 
     ```python
