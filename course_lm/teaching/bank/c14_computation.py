@@ -190,7 +190,7 @@ class ThresholdOnRawColumns(Number):
 
 
 class RoundingInTheData(Number):
-    """`data` holds 12 of Longley's years. `employed` is recorded in whole thousands, so each value
+    """`data` holds 12 of Longley's years. `employed` was rounded to a whole number, so each value
     may be off by up to 0.5 from rounding alone. Make 10,000 copies of the response, adding to every
     value its own uniform error between −0.5 and 0.5. Regress each copy on all six predictors, with
     an intercept. What is the standard deviation of the coefficient of `year` across the copies?
@@ -202,8 +202,8 @@ class RoundingInTheData(Number):
     data = LONGLEY
     within = 0.03
     hint = (
-        "The design never changes, so factor it once. With the copies as the columns of `Y`, "
-        "`np.linalg.solve(R, Q.T @ Y)` fits them all."
+        "The design never changes, so factor it once with `np.linalg.qr`. With the copies as the "
+        "columns of `Y`, `np.linalg.solve(R, Q.T @ Y)` fits them all."
     )
     explanation = (
         "Rounding in the published response already disturbs about the fourth digit of the "
@@ -212,11 +212,11 @@ class RoundingInTheData(Number):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        X = clm.model_matrix(clm.lm("employed ~ .", data))
+        X = np.column_stack([np.ones(len(data)), data.drop(columns="employed")])
         errors = np.random.default_rng(1).uniform(-0.5, 0.5, (len(data), 10_000))
         Q, R = np.linalg.qr(X)
-        recipe_for_year = np.linalg.solve(R, Q.T)[X.columns.get_loc("year")]
-        return np.std(recipe_for_year @ (data[["employed"]].to_numpy() + errors))
+        recipe_for_year = np.linalg.solve(R, Q.T)[-1]  # year is the last column
+        return np.std(recipe_for_year @ (data["employed"].to_numpy()[:, None] + errors))
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit = clm.lm("employed ~ .", data)
@@ -246,16 +246,16 @@ class DigitsToExpect(Choice):
     id = "digits-to-expect"
     title = "How many digits to expect"
     options = {
-        "a": "10 by either method, since they solve the same problem.",
+        "a": "10 by the normal equations, and 10 by QR.",
         "b": "4 by the normal equations, and 10 by QR.",
-        "c": "10 by the normal equations, and all 16 by QR.",
-        "d": "4 by the normal equations, but 10 if X'X is inverted by the SVD.",
+        "c": "10 by the normal equations, and 16 by QR.",
+        "d": "4 by the normal equations, and 16 by QR.",
     }
     correct = "b"
     why_not = {
         "a": "They agree in exact arithmetic. But which matrix does each one work on?",
         "c": "Neither method escapes the condition number, and one of them squares it.",
-        "d": "The digits are lost when X'X is formed. No way of inverting it brings them back.",
+        "d": "QR avoids squaring the condition number, but does not escape it.",
     }
     hint = "Count the powers of ten in the condition number of X, and then in that of X'X."
     explanation = (

@@ -194,21 +194,21 @@ class WhatTheReportMaySay(Choice):
     id = "what-the-report-may-say"
     title = "What may the report say?"
     options = {
-        "a": "The errors are normal, and no watershed is an outlier.",
-        "b": "With so little left unexplained, the relationship must be a straight one.",
-        "c": "The predictors are too collinear for the model to predict any watershed well.",
-        "d": "The predictors overlap, so their separate slopes are hard to pin down.",
+        "a": "The residuals pass both checks, so no single watershed steers the fit.",
+        "b": "Little is left unexplained, so a curved term would hardly move a prediction.",
+        "c": "The predictors overlap, so predictions for typical watersheds are imprecise.",
+        "d": "The predictors overlap, so the standard errors of the slopes are inflated.",
     }
     correct = "d"
     why_not = {
-        "a": "That test is weak in a small sample, and an outlier inflates the RSE itself.",
+        "a": "Neither check measures influence. A row that steers the fit shrinks its residual.",
         "b": "R² compares the residuals with the total spread. It says nothing of their pattern.",
         "c": "Collinearity does little harm to predictions for cases that resemble the data.",
     }
     hint = "For each sentence, ask whether the same facts could arise if it were false."
     explanation = (
         "A VIF says how much a slope's variance is inflated by the other predictors, and no more. "
-        "Curvature needs a residual plot, outliers need studentized residuals, and a test that "
+        "Curvature needs a residual plot, influence needs Cook's distance, and a test that "
         "finds nothing in a small sample has shown little."
     )
 
