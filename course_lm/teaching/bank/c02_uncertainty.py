@@ -220,7 +220,7 @@ class ReportALargePValue(Written):
         "A better report gives the estimate and its interval, in mm of depth per mm of length. "
         "The interval holds zero, but it also holds slopes that would matter over the range of "
         "these bills, so the sample cannot tell. Among all the birds in `penguins` the slope is "
-        "clearly negative."
+        "clearly negative, though within each species it is positive, as Chapter 7 shows."
     )
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -202,8 +202,8 @@ class MoreTrees(Choice):
     title = "A hundred times as many trees"
     options = {
         "a": "The confidence interval shrinks to about a tenth, and so does the other.",
-        "b": "The confidence interval shrinks to about a hundredth; the other hardly changes.",
-        "c": "The confidence interval shrinks to about a tenth; the other hardly changes.",
+        "b": "The confidence interval shrinks to about a hundredth; the other only a little.",
+        "c": "The confidence interval shrinks to about a tenth; the other only a little.",
         "d": "The confidence interval shrinks to about a hundredth, and so does the other.",
     }
     correct = "c"
