@@ -25,7 +25,8 @@ class LeverageOfTheRichest(Number):
     hint = "Find this household's share of the squared distances from the mean income. Add 1/n."
     explanation = (
         "Spending on food never enters. Leverage belongs to the predictors, so you could have "
-        "known which household would matter most before asking anyone what they spent."
+        "known which household had most power to move the line before asking what any spent. "
+        "Whether it does move the line depends on its spending too."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:

@@ -163,7 +163,7 @@ class DurbinWatsonInTimeOrder(Number):
     explanation = (
         "Sorting changes no coefficient and no residual, but it changes which residuals are "
         "neighbours. In time order the statistic is well below 2, so the classical standard "
-        "error of the trend is too small."
+        "error of the trend is probably too small."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:

@@ -132,7 +132,7 @@ class BackwardByBic(Model):
     data = Simulated(flats_for_rent, seed=2)
     hint = "`clm.step` takes a `criterion`. Hand over the model that it returns."
     explanation = (
-        "BIC charges more for a parameter than AIC does, so it stops at a smaller model. Terms "
+        "BIC charges more for a parameter than AIC does, so here it keeps fewer terms. They "
         "must leave one at a time: `area` and `heated_area` are collinear, and each can look "
         "useless until the other has gone. Which of the two survives is largely chance."
     )
@@ -251,8 +251,9 @@ class BestOfTwelve(Number):
 
 
 class ATermWithASmallT(Choice):
-    """You add one numeric predictor to a model fitted to 200 rows, none of them with a missing
-    value. Its t value is 1.2. Which of adjusted R², AIC and BIC prefer the larger model?
+    """You add one numeric predictor to a straight-line model fitted to 200 rows, none of them with
+    a missing value. The new t value is 1.2. Which of adjusted R², AIC and BIC prefer the larger
+    model?
     """
 
     id = "criteria-at-small-t"
@@ -265,7 +266,7 @@ class ATermWithASmallT(Choice):
     }
     correct = "a"
     why_not = {
-        "b": "AIC falls only if t² is above the charge for one parameter. Square the t value.",
+        "b": "AIC needs t² above roughly its charge for one parameter. Square the t value.",
         "c": "The SSE falls for almost any new term. Each criterion asks whether it fell enough.",
         "d": "None of the three is a test at the usual level. Each has its own bar for t.",
     }
