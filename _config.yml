@@ -13,12 +13,6 @@ execute:
 parse:
   myst_enable_extensions: [dollarmath]
 
-html:
-  extra_footer: Text under CC BY 4.0, code under the MIT licence. Each data card gives its own terms.
-
-launch_buttons:
-  binderhub_url: ""
-
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
@@ -28,9 +22,12 @@ sphinx:
   config:
     autodoc_typehints: none
     autodoc_member_order: bysource
+    html_context:
+      default_mode: auto
     myst_heading_anchors: 3
     nb_merge_streams: true
     html_theme_options:
+      extra_footer: Text under CC BY 4.0, code under MIT. Each data card gives its own terms.
       navbar_persistent: []
       use_download_button: false
       pygments_light_style: a11y-high-contrast-light

@@ -13,7 +13,9 @@ def setup(app: Any) -> dict[str, bool]:
 
 
 def add_static_folder(app: Any, config: Any) -> None:
-    config.html_static_path.append(str(Path(__file__).with_name("static")))
+    static = Path(__file__).with_name("static")
+    config.html_static_path.append(str(static))
+    config.html_favicon = config.html_favicon or str(static / "icon.svg")
 
 
 def drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

@@ -25,7 +25,8 @@ UNSET_MATHS = r"""(root) => {
   const copy = root.cloneNode(true);
   copy.querySelectorAll("pre, code, script, mjx-container").forEach((part) => part.remove());
   const errors = root.querySelectorAll("mjx-merror, mjx-mtext[style*=red]");
-  return [...errors].map((e) => e.textContent).concat(copy.textContent.match(/\$|\\[(\[a-z]|```/g) ?? []);
+  const raw = copy.textContent.match(/\$|\\[(\[a-z]|```/g) ?? [];
+  return [...errors].map((e) => e.textContent).concat(raw);
 }"""
 
 
@@ -83,7 +84,9 @@ def visit(page, path):
 def serious_findings(page, within):
     from axe_playwright_python.sync_playwright import Axe
 
-    found = Axe().run(page, context=within, options={"resultTypes": ["violations"]}).response
+    # With preload on, axe itself requests each stylesheet's imports, at the wrong address.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, context=within, options=options).response
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
     return [(v["id"], node["html"][:120]) for v in serious for node in v["nodes"]]
 
@@ -93,6 +96,7 @@ def broken_links(page, address, site):
     broken = []
     for link in {link for link in links if link.startswith(address)}:
         path, fragment = urldefrag(unquote(link.removeprefix(address)))
+        fragment = "" if fragment.startswith("/") else fragment  # a deck's slide number
         if not (site / path).is_file() or (
             fragment and f'id="{fragment}"'.encode() not in (site / path).read_bytes()
         ):
@@ -127,7 +131,8 @@ def test_a_deck_is_whole_and_nothing_is_clipped_or_tiny(page, address, site, cha
         ".slide",
         """slides => slides.filter((s) => !s.clientHeight || s.scrollHeight > s.clientHeight + 1
           || s.scrollWidth > s.clientWidth + 1 || parseFloat(s.style.fontSize) < 55
-          || s.querySelector(".figure")?.clientHeight < 300).map((s) => s.innerText.slice(0, 50))""",
+          || s.querySelector(".figure")?.clientHeight < 300)
+          .map((s) => s.innerText.slice(0, 50))""",
     )
     assert crowded == []
     assert page.eval_on_selector(".slides", UNSET_MATHS) == []

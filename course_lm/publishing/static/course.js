@@ -27,7 +27,7 @@ for (const form of document.querySelectorAll("form.course-answer")) {
 }
 
 // Whatever may scroll sideways on a narrow screen must be reachable by keyboard.
-const scrollers = ".cell_output .output, .highlight pre, div.math, .pst-scrollable-table-container";
+const scrollers = ".cell_output .output, .highlight pre, div.math, table.table";
 const markScrollers = () => {
   for (const box of document.querySelectorAll(scrollers)) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;

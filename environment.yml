@@ -1,0 +1,29 @@
+name: course-lm
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - beautifulsoup4
+  - jinja2
+  - matplotlib-base>=3.10
+  - numpy>=2
+  - openpyxl
+  - pandas>=3
+  - scipy
+  - tqdm
+  # the book
+  - ipykernel
+  - jupyter-book>=1.0.4,<2
+  - jupyterlab
+  # the tests
+  - hypothesis
+  - nbval
+  - polars
+  - pytest
+  - pytest-xdist
+  - statsmodels
+  - pip
+  - pip:
+      - axe-playwright-python
+      - -e .[book]
