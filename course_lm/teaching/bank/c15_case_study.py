@@ -115,7 +115,7 @@ class ErrorsOnOneScale(Number):
     explanation = (
         "The classmate compared an error in flow with an error in log flow. Each left-out "
         "prediction must be transformed back before it is subtracted from the observed flow. On "
-        "one scale the gap between the models is modest."
+        "one scale the second model is still ahead, but by a small factor."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -154,8 +154,9 @@ class HowOftenTheLimitIsPassed(Number):
     within = 0.01
     hint = "Simulate on the log scale with `rng.normal`, and apply `np.exp` before comparing."
     explanation = (
-        "An honest upper end would be passed one time in twenty. The straight model runs too low "
-        "for watersheds of middling size, so its limit is passed more often."
+        "Over many studies, a right model's upper end is passed one time in twenty. The straight "
+        "model runs too low for a watershed of middling size that is a little dry, so its limit is "
+        "passed more often."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -230,7 +231,7 @@ class ReportOnAWatershed(Written):
         "says that the data are synthetic, and reads no slope as a cause",
     )
     explanation = (
-        "A model that bends with area, on either scale, removes the arch from the residuals. This "
+        "A squared term, in area or in log area, takes most of the arch out of the residuals. This "
         "watershed is large, wet and low, like others in the data, so its leverage is ordinary and "
         "the curved models agree closely. The report should still say that the interval assumes "
         "the chosen model, and that synthetic data describe no real river."
