@@ -65,7 +65,8 @@ class AdjustedRSquaredByHand(Number):
     hint = "Enlarge the unexplained share, 1 − R², by the ratio of two degrees of freedom."
     explanation = (
         "Three slopes and the intercept make four parameters. With so few birds, three "
-        "predictors would explain a fair share by luck, so the adjustment is a large one."
+        "predictors would explain a fair share by luck, so the unexplained share is enlarged by "
+        "more than a third."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -130,7 +131,7 @@ class RSquaredOnOneScale(Number):
             "That is SSR/SST. After transforming back, SSR and SSE no longer add up to SST.": (
                 np.sum((np.exp(fitted) - y.mean()) ** 2) / sst
             ),
-            "That is a squared correlation, which forgives predictions that are all too low.": (
+            "That is a squared correlation, which forgives a constant bias in the predictions.": (
                 np.corrcoef(y, np.exp(fitted))[0, 1] ** 2
             ),
         }

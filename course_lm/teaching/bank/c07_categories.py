@@ -112,7 +112,7 @@ class TheGentoosOwnSlope(Number):
     hint = "Write out the model with the Gentoo dummy at 1. Collect what multiplies bill depth."
     explanation = (
         "The coefficient of bill depth is the slope for Adelies, the baseline. The interaction "
-        "says how much steeper the Gentoos' line is, so their slope is the sum. A line fitted to "
+        "is the Gentoos' slope minus the Adelies', so their slope is the sum. A line fitted to "
         "the Gentoos alone has the same slope."
     )
 

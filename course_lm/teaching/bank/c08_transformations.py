@@ -32,8 +32,8 @@ class FitAPowerLaw(Model):
     hint = "Ask of each variable whether the claim is about its differences or about its ratios."
     explanation = (
         "A doubling and a percentage rise are both ratios, so both variables are logged. That is "
-        "a power law. Its slope is below 1: richer households spend more on food, but a smaller "
-        "share of their income."
+        "a power law. Nearly every sample gives a slope between 0 and 1, which means that richer "
+        "households spend more on food, but a smaller share of their income."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
