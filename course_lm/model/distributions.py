@@ -15,7 +15,10 @@ def t_critical(level: float, df: int) -> float:
         percent = isinstance(level, Real) and 1 < float(level) < 100
         hint = f" For {level}%, write level={level / 100:g}." if percent else ""
         raise CourseError(f"level must be a number between 0 and 1, not {level!r}.{hint}")
-    return -special.stdtrit(df, (1 - level) / 2) if df else np.nan
+    # t² / (df + t²) follows a beta distribution. Older scipy's own t quantile has only 9 digits.
+    share = special.betaincinv(1 / 2, (df or np.nan) / 2, level)
+    rest = special.betaincinv((df or np.nan) / 2, 1 / 2, 1 - level)
+    return np.sqrt(df * share / rest)
 
 
 def t_p_value(t: Any, df: int) -> Any:

@@ -74,11 +74,6 @@ def run(notebook: NotebookNode, name: str) -> NotebookNode:
     return notebook
 
 
-def refresh(path: Path) -> None:
-    """Store a notebook's current exercises and outputs in it."""
-    write_notebook(run(with_current_exercises(path), path.name), path)
-
-
 def run_all(paths: list[Path], cache: Path | None = None) -> Iterator[tuple[Path, NotebookNode]]:
     """Run notebooks side by side. With a cache, skip those for which nothing has changed."""
     shared = shared_inputs()

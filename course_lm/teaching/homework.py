@@ -42,8 +42,11 @@ class Homework:
     --------
     >>> form = {"kind": "number", "labels": ["answer"]}
     >>> homework = clm.Homework("demo", {"mean": {"form": form, "data": {"y": [1, 2, 6]}}})
-    >>> homework.record("mean", homework.data("mean")["y"].mean())
-    Recorded for mean at ...: 3
+    >>> homework.data("mean")["y"].tolist()
+    [1, 2, 6]
+    >>> homework.recorded()
+    Recorded since the kernel started:
+    mean: nothing yet
     """
 
     def __init__(self, variant: str, questions: dict[str, dict[str, Any]]) -> None:
