@@ -3,12 +3,14 @@
 import io
 import itertools
 import re
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from course_lm.arrays import Positions, Vector
 from course_lm.data.layout import Layout
 from course_lm.data.source import SPACES, UNCLOSED_QUOTE, Source
 from course_lm.data.spellings import tidy
@@ -57,6 +59,9 @@ class Grid:
         ``as_text`` is the columns to leave as text, or None for all of them.
         """
         table, padded = self.split(as_text, missing, decimal, skip), 0
+        # pandas types a long file piece by piece, and the pieces of a column can disagree.
+        if mixed := {i for i, column in table.items() if is_mixed(column)}:
+            table = self.split({*mixed, *(as_text or ())}, missing, decimal, skip)
         if skip:
             table.index = np.delete(np.arange(len(table) + len(skip)), skip)
         for position, column in table.items():
@@ -72,37 +77,42 @@ class Grid:
         decimal: str,
         skip: Sequence[int],
     ) -> pd.DataFrame:
-        layout, data = self.layout, io.BytesIO(self.source.utf8)
-        width = max(map(len, [layout.names, *layout.sample]))
-        start = self.first_byte()
+        layout, source, start = self.layout, self.source, self.first_byte()
+        # One spare column, because pandas can drop a value past the last without a word.
+        width = max(map(len, [layout.names, *layout.sample])) + 1
+        types = dict.fromkeys(as_text or (), "object") | dict.fromkeys(layout.groups, "category")
+        from_file = bool(source.path) and layout.first_record <= 1 and not skip
+        from_file &= source.utf8.count(b"\n", 0, start) == layout.first_record
         while True:
-            if width > 50 and width * self.source.utf8.count(b"\n") > MAX_CELLS:
-                raise CourseError(
-                    f"{self.source.name} has more than the limit of {MAX_CELLS:,} cells."
-                )
-            data.seek(start)
+            if width > 50 and width * source.utf8.count(b"\n") > MAX_CELLS:
+                raise CourseError(f"{source.name} has more than the limit of {MAX_CELLS:,} cells.")
+            memory = io.BytesIO(source.utf8)
+            memory.seek(start)
             try:
-                return pd.read_csv(
-                    data,
-                    sep=r"\s+" if layout.sep == SPACES else layout.sep,
-                    header=None,
-                    names=range(width),
-                    dtype=object if as_text is None else dict.fromkeys(as_text, object),
-                    na_values=["", *missing],
-                    keep_default_na=False,
-                    decimal=decimal,
-                    skipinitialspace=True,
-                    skiprows=skip or None,
-                    skip_blank_lines=False,
-                    low_memory=False,
-                )
+                with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                    return pd.read_csv(
+                        source.path if from_file else memory,
+                        skiprows=layout.first_record if from_file else skip or None,
+                        compression=None,
+                        sep=r"\s+" if layout.sep == SPACES else layout.sep,
+                        header=None,
+                        names=range(width),
+                        dtype=object if as_text is None else types,
+                        na_values=["", *missing],
+                        keep_default_na=False,
+                        decimal=decimal,
+                        skipinitialspace=b'"' in source.utf8,
+                        skip_blank_lines=False,
+                    )
             except pd.errors.ParserError as error:
                 if longer := re.search(r"saw (\d+)", str(error)):  # perhaps only separators
-                    width = max(int(longer[1]), 2 * width)
+                    width = max(int(longer[1]) + 1, 2 * width)
+                elif from_file:  # whose row numbers count the lines above
+                    from_file = False
                 elif unclosed := re.search(r"starting at row (\d+)", str(error)):
                     raise self.error(int(unclosed[1]), UNCLOSED_QUOTE) from None
                 else:
-                    raise CourseError(f"{self.source.name} cannot be read: {error}") from None
+                    raise CourseError(f"{source.name} cannot be read: {error}") from None
 
     def first_byte(self) -> int:
         data = io.BytesIO(self.source.utf8)
@@ -116,36 +126,55 @@ def is_text(column: pd.Series) -> bool:
     return column.dtype.kind == "O"
 
 
+def is_mixed(column: pd.Series) -> bool:
+    return column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "empty")
+
+
+def distinct(column: pd.Series) -> list[str]:
+    """Text is held as categories, so that each spelling is looked at once."""
+    return column.cat.categories.tolist()
+
+
+def respell(column: pd.Series, spellings: Sequence[str | None]) -> pd.Series:
+    """Replace each distinct cell. None makes it a gap."""
+    codes, cells = pd.factorize(np.array([*spellings, None], dtype=object))
+    return as_categories(codes[column.cat.codes], cells, column)
+
+
+def as_categories(codes: Positions, cells: Vector, like: pd.Series) -> pd.Series:
+    categories = pd.Categorical.from_codes(codes, pd.Index(cells, dtype=object))
+    return pd.Series(categories, like.index, name=like.name)
+
+
 def tidy_column(column: pd.Series, missing: Collection[str], grid: Grid) -> tuple[pd.Series, int]:
     """Tidy each cell of text. Also count the zero-padded numbers in it."""
-    if pd.api.types.infer_dtype(column) != "string":  # True and False, or very long integers
-        return column.map(str, na_action="ignore").astype(object), 0
-    cells = column.dropna().to_numpy().tolist()
+    column = as_categories(*pd.factorize(column), column) if column.dtype != "category" else column
+    cells, sep = distinct(column), grid.layout.sep
     joined = "\n".join(cells)
     if joined.count("\n") >= len(cells) > 0 and not grid.source.is_workbook:
-        # Two stray quotes swallow the rows between them.
-        separators, sep = max(1, len(grid.layout.names) - 1), grid.layout.sep
-        for row, cell in column.dropna().items():
-            if (
-                "\n" in cell
-                and cell.count(sep) >= separators * cell.count("\n")
-                and sep + " " not in cell
-            ):
-                raise grid.error(row, UNCLOSED_QUOTE)
-    padded = count_padded(joined.encode(), grid.layout.sep)
-    if not joined.isascii() or any(gap in f"\n{joined}\n" for gap in (" \n", "\n ", "\t", "\n\n")):
-        tidied = {cell: tidy(cell) for cell in set(cells)}
-        column = column.map({old: new for old, new in tidied.items() if new and new not in missing})
-    return column if is_text(column) else column.astype(object), padded
+        separators = max(1, len(grid.layout.names) - 1)
+        for cell in cells:  # two stray quotes swallow the rows between them
+            if cell.count(sep) >= separators * cell.count("\n") > 0 and sep + " " not in cell:
+                raise grid.error((column == cell).idxmax(), UNCLOSED_QUOTE)
+    padded = 0
+    if count_padded(joined.encode(), sep):
+        padded = count_padded("\n".join(column.dropna().tolist()).encode(), sep)
+    if not joined.isascii() or any(gap in f"\n{joined}\n" for gap in (" \n", "\n ", "\t", "\r")):
+        tidied = (tidy(cell.replace("\r", "")) for cell in cells)
+        column = respell(
+            column, [cell if cell and cell not in missing else None for cell in tidied]
+        )
+    return column, padded
 
 
 def count_padded(text: bytes, sep: str, start: int = 0) -> int:
     """Count the cells that begin like 007. pandas would read them as numbers, zeros lost."""
-    total, opens_cell = 0, np.zeros(256, bool)
-    opens_cell[list(f'\n "{sep}'.encode())] = True
-    codes = np.frombuffer(text, np.uint8, offset=start)
-    for first in range(0, len(codes), 2**18):  # in pieces that fit the cache
-        piece = codes[first : first + 2**18 + 1]
-        zeros = first + np.flatnonzero((piece[:-1] == 48) & (piece[1:] - 48 < 10))
-        total += int((opens_cell[codes[zeros - 1]] | (zeros == 0)).sum())
-    return total
+    total, codes = 0, np.frombuffer(text, np.uint8, offset=start)
+    for first in range(0, len(codes), 2**17):  # in pieces that fit the cache
+        piece = codes[first : first + 2**17 + 2]
+        before = piece[:-2]
+        opens = (before <= ord('"')) | (before == ord(sep))  # a newline, a space or a quote
+        total += int(
+            np.count_nonzero(opens & (piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
+        )
+    return total + bool(re.match(rb"0\d", text[start : start + 2]))

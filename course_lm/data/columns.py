@@ -2,11 +2,12 @@
 
 import contextlib
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.data.cells import Grid, is_text
+from course_lm.data.cells import Grid, distinct, is_text, respell
 from course_lm.data.spellings import (
     IDENTIFIER,
     MISSING_AMONG_NUMBERS,
@@ -38,13 +39,21 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def is_identifier(column: pd.Series) -> bool:
-    cells = column.dropna().tolist()
+    cells = distinct(column)
     return any(map(IDENTIFIER.fullmatch, cells)) and not {".", ","} & set("".join(cells))
 
 
 def without_gaps(column: pd.Series) -> pd.Series:
-    gaps = [cell for cell in column.dropna().unique() if cell.lower() in MISSING_AMONG_NUMBERS]
-    return column.mask(column.isin(gaps))
+    cells = distinct(column)
+    return respell(
+        column, [None if cell.lower() in MISSING_AMONG_NUMBERS else cell for cell in cells]
+    )
+
+
+def converted(column: pd.Series, values: Any) -> pd.Series:
+    """Put one value in the place of each distinct cell."""
+    taken = pd.Series(values).array.take(column.cat.codes.to_numpy(), allow_fill=True)
+    return pd.Series(taken, column.index, name=column.name, copy=False)
 
 
 def read_numbers(
@@ -54,14 +63,16 @@ def read_numbers(
     columns = {name: without_gaps(column) for name, column in columns.items()}
     if decimal != "," and all(map(is_plain, columns.values())):
         with contextlib.suppress(ValueError):  # a typo, which is found and named below
-            return {name: column.astype(float) for name, column in columns.items()}
-    distinct = {name: column.dropna().unique().tolist() for name, column in columns.items()}
+            return {name: converted(c, np.array(distinct(c), float)) for name, c in columns.items()}
+    spellings = {name: column.dropna().unique().tolist() for name, column in columns.items()}
 
     def refuse(name: str, cell: str, fault: str) -> CourseError:
         return cell_error(grid, columns[name], cell, fault)
 
     def first(test: Callable[[str], object]) -> tuple[str, str] | None:
-        return next(((name, c) for name, cells in distinct.items() for c in cells if test(c)), None)
+        return next(
+            ((name, c) for name, cells in spellings.items() for c in cells if test(c)), None
+        )
 
     if typo := first(lambda cell: not is_number(cell)):
         raise refuse(*typo, explain_typo(grid, columns[typo[0]], typo[1]))
@@ -86,13 +97,13 @@ def read_numbers(
             f"Correct it, or give text=[{other[0]!r}].",
         )
     return {
-        name: column.map({cell: to_number(cell, decimal) for cell in distinct[name]}).astype(float)
+        name: converted(column, np.array([to_number(cell, decimal) for cell in distinct(column)]))
         for name, column in columns.items()
     }
 
 
 def is_plain(column: pd.Series) -> bool:
-    return not "".join(column.dropna().tolist()).encode().translate(None, b"0123456789.eE+-")
+    return not "".join(distinct(column)).encode().translate(None, b"0123456789.eE+-")
 
 
 def cell_error(grid: Grid, column: pd.Series, cell: str, fault: str) -> CourseError:
@@ -124,9 +135,8 @@ def is_whole(column: pd.Series) -> bool:
 
 def read_words(column: pd.Series) -> pd.Series:
     """Return True and False as such, and anything else as text."""
-    if mostly(column, lambda cell: cell.lower() in ("true", "false")):
-        lowered = column.map(lambda cell: str(cell).lower(), na_action="ignore")
-        if lowered.dropna().isin(["true", "false"]).all():
-            flags = lowered.map({"true": True, "false": False})
-            return flags.astype("boolean" if flags.hasnans else bool)
-    return column.infer_objects()
+    cells = distinct(column)
+    if len(cells) < 10 and {cell.lower() for cell in cells} <= {"true", "false"}:
+        flags = converted(column, pd.array([cell.lower() == "true" for cell in cells], "boolean"))
+        return flags if flags.hasnans else flags.astype(bool)
+    return converted(column, cells)

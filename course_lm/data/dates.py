@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from course_lm.data.cells import Grid
-from course_lm.data.columns import cell_error, mostly, without_gaps
+from course_lm.data.cells import Grid, distinct
+from course_lm.data.columns import cell_error, converted, mostly, without_gaps
 
 TIME = r"(?P<time>(?:[ T]|, )\d\d?:\d\d.*)?"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -28,11 +28,11 @@ def looks_like_dates(column: pd.Series) -> bool:
 
 
 def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Series:
-    standard = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
-    if standard.count() == column.count():
-        return standard.dt.tz_localize(None)
     column = without_gaps(column)
-    cells = pd.Index(column.dropna().unique())
+    cells = pd.Index(distinct(column))
+    standard = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
+    if not standard.hasnans and cells.str.len().min() >= len("2025-4-3"):
+        return converted(column, standard.tz_localize(None))
     orders = [True, False] if dayfirst is None else [dayfirst]
     readings = [
         pd.to_datetime(
@@ -53,7 +53,7 @@ def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Serie
             "Give dayfirst=True or dayfirst=False, or write dates as 2025-04-03."
         )
         raise cell_error(grid, column, cells[unclear][0], fault)
-    return column.map(pd.Series(best.tz_localize(None), cells))
+    return converted(column, best.tz_localize(None))
 
 
 def year_first(cell: str, dayfirst: bool) -> str | None:

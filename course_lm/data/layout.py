@@ -25,6 +25,16 @@ class Layout:
     """The first rows of data."""
 
     @property
+    def groups(self) -> list[int]:
+        """The columns that seem to repeat a few words. This too decides only the speed."""
+        found = []
+        for i, cells in enumerate(itertools.zip_longest(*self.sample, fillvalue="")):
+            runs = [cell for cell, _ in itertools.groupby(cells) if cell]  # an id comes in one run
+            if len(set(runs)) < 0.95 * len(runs) and not any(map(is_number, set(runs))):
+                found.append(i)
+        return found
+
+    @property
     def decimal(self) -> str:
         """A guess, which only decides how quickly the file is read."""
         commas = any(needs_mark(cell, ",") for row in self.sample for cell in row if "," in cell)

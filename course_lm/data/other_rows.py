@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from course_lm.arrays import Vector
 from course_lm.data.cells import Grid
 
 TOTAL = re.compile(r"(?:grand |sub-? ?)?(?:totals?|totaal|totale|gesamt|summe)\b.{0,15}", re.I)
@@ -38,7 +39,7 @@ def summary_rows(numbers: pd.DataFrame, words: pd.DataFrame) -> list[int]:
         labels = [cell for cell in column.dropna().unique() if TOTAL.fullmatch(str(cell))]
         if labels and column.isin(labels).mean() < 0.5 and not is_level(column, labels, numbers):
             rows.append(column.isin(labels).idxmax())
-    sums, counts = numbers.sum().to_numpy(float), numbers.count().to_numpy()
+    sums, counts = np.transpose([sum_and_count(c.to_numpy()) for _, c in numbers.items()])
     for place in range(len(numbers) - 1, max(1, len(numbers) - 1 - LAST_ROWS), -1):
         values = numbers.iloc[place].to_numpy(float)
         given = np.isfinite(values)
@@ -55,6 +56,13 @@ def summary_rows(numbers: pd.DataFrame, words: pd.DataFrame) -> list[int]:
         ):
             rows.append(numbers.index[place])
     return rows
+
+
+def sum_and_count(values: Vector) -> tuple[float, int]:
+    with np.errstate(all="ignore"):
+        if np.isfinite(total := values.sum(dtype=float)):
+            return total, len(values)
+        return values[np.isfinite(values)].sum(), int(np.isfinite(values).sum())
 
 
 def is_level(column: pd.Series, labels: list[str], numbers: pd.DataFrame) -> bool:

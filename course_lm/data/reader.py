@@ -4,10 +4,11 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from course_lm.data.cells import Grid, count_padded, is_text
-from course_lm.data.columns import is_numeric, is_whole, read_numbers, read_words
+from course_lm.data.cells import Grid, count_padded, distinct, is_text
+from course_lm.data.columns import converted, is_numeric, is_whole, read_numbers, read_words
 from course_lm.data.dates import looks_like_dates, read_dates
 from course_lm.data.layout import find_layout
 from course_lm.data.other_rows import refuse_other_rows
@@ -135,15 +136,15 @@ def read_cells(
     ids = {i for row in layout.sample for i, cell in enumerate(row) if IDENTIFIER.fullmatch(cell)}
     table, padded_in_text = grid.parse(wanted | ids, gaps, mark, skip)
 
-    whole = {i for i, column in table.items() if is_whole(column)}
+    whole = {i for i, column in table.items() if is_whole(column) and column.count()}
     doubtful = {i for i in whole if table[i].abs().max() >= LARGEST_EXACT}
     if whole and count_padded(grid.source.utf8, layout.sep, grid.first_byte()) > padded_in_text:
         doubtful = whole
     unread = [
-        column.dropna() for i, column in table.items() if i not in wanted and is_numeric(column)
+        distinct(column) for i, column in table.items() if i not in wanted and is_numeric(column)
     ]
     marks = ",." if mark == "," else ","
-    if decimal is None and any(m in "".join(cells.tolist()) for cells in unread for m in marks):
+    if decimal is None and any(m in "".join(cells) for cells in unread for m in marks):
         doubtful = set(table.columns)  # the decimal mark is in question
     if doubtful:
         table, _ = grid.parse(wanted | ids | doubtful, gaps, mark, skip)
@@ -156,7 +157,7 @@ def finish(column: pd.Series, as_text: bool, dayfirst: bool | None, grid: Grid) 
         is_count = column.dtype.kind == "f" and is_whole(column) and not column.hasnans
         return column.astype("int64") if is_count and column.abs().max() < LARGEST_EXACT else column
     if as_text:
-        return column.infer_objects()
-    if column.first_valid_index() is None:
-        return column.astype(float)
+        return converted(column, distinct(column))
+    if not distinct(column):
+        return converted(column, np.array([]))
     return read_dates(column, dayfirst, grid) if looks_like_dates(column) else read_words(column)

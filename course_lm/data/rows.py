@@ -11,12 +11,18 @@ from course_lm.errors import CourseError
 
 def keep_data_rows(table: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     """Drop empty rows and comments, and name the columns. A row of NA is not empty."""
-    bare = table.index[~table.iloc[:, 1:].notna().any(axis=1)]
-    first = table.loc[bare, 0]
-    empty = [row for row, cells in grid.as_typed(bare[first.isna()]).items() if not any(cells)]
+    bare = np.arange(len(table))  # the rows with nothing past their first cell
+    for _, column in table.iloc[:, 1:].items():
+        bare = bare[column.array.isna()[bare]] if len(bare) else bare
+    first = table[0].iloc[bare]
+    empty = [
+        row for row, cells in grid.as_typed(first.index[first.isna()]).items() if not any(cells)
+    ]
     words = first.dropna() if is_text(first) else first.iloc[:0]
     if dropped := empty + [row for row, cell in words.items() if COMMENT.fullmatch(cell)]:
         table = table.drop(index=dropped)
+        if is_text(table[0]):
+            table[0] = table[0].cat.remove_unused_categories()
     if not len(table):
         raise CourseError(f"{grid.source.name} has a header, but no rows of data under it.")
     if grid.layout.sep == SPACES:
@@ -39,7 +45,9 @@ def keep_data_rows(table: pd.DataFrame, grid: Grid) -> pd.DataFrame:
 
 
 def counts_rows(column: pd.Series) -> bool:
-    offsets = pd.to_numeric(column, errors="coerce").to_numpy() - np.arange(len(column))
+    offsets = pd.to_numeric(column.astype(object), errors="coerce").to_numpy() - np.arange(
+        len(column)
+    )
     return bool((offsets == 0).all() or (offsets == 1).all())
 
 

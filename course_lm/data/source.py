@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +20,10 @@ SPACES = " "
 class Source:
     name: str
     utf8: bytes
-    """The text, with every line ending in a newline alone."""
+    """The text. Every line ends in a newline, and none in a carriage return alone."""
     is_workbook: bool = False
+    path: Path | None = None
+    """Set if the file holds just these bytes. pandas reads a file faster than it reads memory."""
 
     def records(self, sep: str) -> Iterator[tuple[int, list[str]]]:
         """Yield each row's first line number and its cells. A quoted cell may span lines."""
@@ -57,29 +60,37 @@ def open_source(path: Path, encoding: str | None, sheet: str | int | None) -> So
         return Source(path.name, sheet_as_text(path.name, raw, sheet).encode(), is_workbook=True)
     if sheet is not None:
         raise CourseError(f"{path.name} is not an .xlsx workbook, so it has no sheets.")
-    utf8 = decode(path.name, raw, encoding).encode()
+    utf8 = as_utf8(path.name, raw, encoding)
     if b"\0" in utf8:
         raise CourseError(
             f"{path.name} is a binary file, not text or .xlsx. Save it as CSV or .xlsx. "
             'If it is text after all, try encoding="utf-16-le".'
         )
-    if b"\r" in utf8:
+    if b"\r" in utf8 and re.search(rb"\r(?!\n)", utf8):
         utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return Source(path.name, utf8.rstrip(b"\n") if utf8.endswith(b"\n\n") else utf8)
+    if utf8.endswith((b"\n\n", b"\n\r\n")):
+        utf8 = utf8.rstrip(b"\r\n")
+    return Source(path.name, utf8, path=path if utf8 is raw and path.is_file() else None)
 
 
-def decode(name: str, raw: bytes, encoding: str | None) -> str:
-    if encoding is None:
-        from bs4 import UnicodeDammit
-
-        decoded = UnicodeDammit(raw or b"\n", user_encodings=["utf-8", "cp1252"])
-        if not str(decoded.original_encoding).startswith(("utf", "cp1252")):
+def as_utf8(name: str, raw: bytes, encoding: str | None) -> bytes:
+    if encoding is not None:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff").encode()
+        except (LookupError, UnicodeError) as error:
             raise CourseError(
-                f"{name} is binary, or is text in neither UTF-8, UTF-16 nor Windows-1252. "
-                "Save it as CSV UTF-8 or .xlsx, or give encoding=."
-            )
-        return decoded.unicode_markup or ""
-    try:
-        return raw.decode(encoding).removeprefix("\ufeff")
-    except (LookupError, UnicodeError) as error:
-        raise CourseError(f"{name} cannot be read with encoding={encoding!r}: {error}") from None
+                f"{name} cannot be read with encoding={encoding!r}: {error}"
+            ) from None
+    if raw.isascii():
+        return raw
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+    if not str(decoded.original_encoding).startswith(("utf", "cp1252")):
+        raise CourseError(
+            f"{name} is binary, or is text in neither UTF-8, UTF-16 nor Windows-1252. "
+            "Save it as CSV UTF-8 or .xlsx, or give encoding=."
+        )
+    if decoded.original_encoding == "utf-8" and len(decoded.markup) == len(raw):
+        return raw
+    return (decoded.unicode_markup or "").encode()

@@ -77,15 +77,18 @@ def name_extremes(ax: "Axes", x: Vector, y: Vector, size: Vector, index: pd.Inde
     contenders = np.flatnonzero(sizes >= np.partition(np.append(sizes, [0, 0, 0]), -3)[-3])
     rows = known[contenders[np.argsort(-sizes[contenders], kind="stable")[:3]]]
     places = np.column_stack([x[rows] / np.ptp(ax.get_xlim()), y[rows] / np.ptp(ax.get_ylim())])
-    for i, row in enumerate(rows):
+    below = np.zeros(len(rows), dtype=int)  # labels that would collide are stacked downwards
+    for i in np.argsort(-places[:, 1]):
+        near = (np.abs(places - places[i]) < [0.15, 0.07]).all(axis=1)
+        below[near & (places[:, 1] < places[i, 1])] = below[i] + 1
+    for row, steps in zip(rows, below, strict=True):
         side = -1 if x[row] > middle else 1
-        crowding = (np.abs(places[:i] - places[i]) < [0.1, 0.05]).all(axis=1).sum()
         ax.annotate(
             plain(index[row]),
             (x[row], y[row]),
-            xytext=[(5 * side, 0), (-5 * side, 0), (side, -10)][crowding],
+            xytext=(5 * side, -8 * steps),
             textcoords="offset points",
-            ha="left" if (side > 0) != (crowding == 1) else "right",
+            ha="left" if side > 0 else "right",
             va="center",
             fontsize="small",
         )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from course_lm.arrays import Mask, Vector
 from course_lm.errors import CourseError, list_some, name_rows
+from course_lm.formula.design import ROWS_AT_ONCE
 from course_lm.formula.syntax import Node
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
@@ -21,9 +22,14 @@ FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are meas
 
 def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip: Mask) -> Mask:
     """Add the rows with a missing value to ``skip``, and refuse bad numbers in the others."""
-    not_finite = []
+    variables, not_finite = list(variables), []
+    numbers = [value.values for _, value in variables if isinstance(value, Numbers)]
+    starts = range(0, len(skip), ROWS_AT_ONCE)
+    clean = all(
+        np.isfinite(v[start : start + ROWS_AT_ONCE]).all() for start in starts for v in numbers
+    )
     for node, value in variables:
-        if isinstance(value, Numbers) and np.isfinite(value.values).all():
+        if isinstance(value, Numbers) and (clean or np.isfinite(value.values).all()):
             continue
         gaps_in_data = np.zeros_like(skip)
         for name in table.columns.keys() & names_in(node):

@@ -14,6 +14,7 @@ from course_lm.formula.values import Factor, Rows, Value
 
 MAX_COLUMNS = 2_000
 MAX_CELLS = 600_000_000  # 4.8 GB
+ROWS_AT_ONCE = 32_000  # so that data stored row by row is still in the cache for its next column
 INTERCEPT = "(Intercept)"
 
 Levels = Mapping[str, tuple[str, ...]]
@@ -99,13 +100,16 @@ def build_matrix(
     matrix = np.empty((n_rows, width + spare_columns), order="F")
     if layout.has_intercept:
         matrix[:, 0] = 1
-    for term, columns in layout.columns.items():
-        values = [variables[label].take(rows) for label in term]
-        for column, choice in zip(columns, combinations(layout.parts[term]), strict=True):
-            first, *others = map(part_of, values, choice)
-            matrix[:, column] = first
-            for other in others:
-                matrix[:, column] *= other
+    for start in range(0, n_rows, ROWS_AT_ONCE):
+        block = slice(start, start + ROWS_AT_ONCE)
+        source_rows = block if isinstance(rows, slice) else rows[block]
+        for term, columns in layout.columns.items():
+            values = [variables[label].take(source_rows) for label in term]
+            for column, choice in zip(columns, combinations(layout.parts[term]), strict=True):
+                first, *others = map(part_of, values, choice)
+                matrix[block, column] = first
+                for other in others:
+                    matrix[block, column] *= other
     return matrix
 
 

@@ -70,12 +70,7 @@ def as_array(rows: Any, one_row: bool = False) -> Matrix:
         raise CourseError(f"X must be numeric, with rows of equal length: {error}") from None
     if array.ndim > 2:
         raise CourseError(f"X must have one or two dimensions, not {array.ndim}.")
-    if array.ndim < 2:
-        return array.reshape((1, -1) if one_row else (-1, 1))
-    by_column = np.empty(array.shape, order="F")
-    for start in range(0, len(array), 2048):  # transposing is quick within the cache
-        by_column[start : start + 2048] = array[start : start + 2048]
-    return by_column
+    return array if array.ndim == 2 else array.reshape((1, -1) if one_row else (-1, 1))
 
 
 def is_polars(thing: object) -> bool:

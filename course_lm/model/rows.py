@@ -68,4 +68,6 @@ def fitted_values(fit: Fit) -> Vector:
 def explained_parts(fit: Fit) -> Vector:
     """Return each fitted value's distance from the mean. Their squares add up to SSR."""
     parts, weights = fit.solution.above_centre(fit.counted.xy[:, :-1]), fit.counted.weights
+    if fit.has_intercept:
+        parts -= np.average(parts, weights=weights)
     return parts if weights is None else parts * np.sqrt(weights)

@@ -11,8 +11,7 @@ from scipy.linalg import lapack
 
 from course_lm.arrays import Matrix, Vector
 
-BLOCK_ROWS = 2048
-COLUMNS_PER_REFLECTION = 8
+BLOCK_ROWS = 3000  # not a power of two, which would put every column in the same cache lines
 
 
 def row_blocks(n_rows: int) -> Iterator[slice]:
@@ -21,7 +20,8 @@ def row_blocks(n_rows: int) -> Iterator[slice]:
 
 def absorb(triangle: Matrix, rows: Matrix) -> Matrix:
     """Return the triangle of ``triangle`` with ``rows`` stacked below it. Overwrites both."""
-    at_once = min(COLUMNS_PER_REFLECTION, len(triangle))
+    width = len(triangle)
+    at_once = min(width, 4 if width < 40 else 8 if width < 200 else 16)  # columns, as measured
     return lapack.dtpqrt(0, at_once, triangle, rows, overwrite_a=True, overwrite_b=True)[0]
 
 

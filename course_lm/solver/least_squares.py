@@ -8,7 +8,7 @@ from scipy.linalg import blas
 
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError
-from course_lm.solver.householder import column_lengths, row_blocks, triangularise
+from course_lm.solver.householder import BLOCK_ROWS, column_lengths, row_blocks, triangularise
 from course_lm.solver.rank import Factorisation, factorise
 from course_lm.solver.refinement import Refiner
 
@@ -94,12 +94,12 @@ def find_centre(xy: Matrix, weights: Vector | None) -> Vector:
     """Return the column means, and 0 for the intercept.
 
     Centring keeps a large offset, as in a year or a timestamp, from swamping the variation.
-    The intercept stays in the factorisation, where it takes up any error in these means.
+    The intercept stays in the factorisation, where it takes up any error in these means, so a
+    few thousand evenly spaced rows are enough to find them.
     """
-    if weights is None:
-        centre = xy.sum(axis=0) / len(xy)
-    else:
-        centre = np.einsum("i,ij->j", weights / weights.sum(), xy)
+    some = slice(None, None, len(xy) // BLOCK_ROWS + 1)
+    shares = np.ones(len(xy[some])) if weights is None else weights[some]
+    centre = np.einsum("i,ij->j", shares / shares.sum(), xy[some])
     centre[0] = 0
     response = xy[:, -1]
     if response[0] == response[-1] and (response == response[0]).all():

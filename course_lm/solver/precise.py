@@ -29,10 +29,13 @@ class Slices(NamedTuple):
 
 
 def cut(values: Matrix) -> Slices:
-    top = (values + COARSE) - COARSE
-    below = values - top
-    middle = (below + FINE) - FINE
-    return Slices(top, middle, below - middle)
+    top = values + COARSE
+    top -= COARSE
+    rest = values - top
+    middle = rest + FINE
+    middle -= FINE
+    rest -= middle
+    return Slices(top, middle, rest)
 
 
 def power_of_two_above(sizes: Vector) -> Vector:
@@ -47,11 +50,11 @@ def two_sum(a: Matrix, b: Matrix) -> tuple[Matrix, Matrix]:
     return total, (a - (total - from_b)) + (b - from_b)
 
 
-def precise_product(a: Slices, right: Matrix) -> tuple[Matrix, Matrix]:
-    """Return the product of a cut matrix and a vector or matrix, as (high, low)."""
-    scale = power_of_two_above(np.abs(right).max(axis=0))
-    right = right / scale
-    b = cut(right)
+def precise_product(left: Matrix, b: Slices) -> tuple[Matrix, Matrix]:
+    """Return the product of a vector or matrix and a cut matrix, as (high, low)."""
+    scale = power_of_two_above(np.abs(left).max(axis=-1, keepdims=True))
+    left = left / scale
+    a = cut(left)
     high, low = two_sum(a.top @ b.top, a.top @ b.middle + a.middle @ b.top)  # all exact
-    low += a.top @ b.rest + a.middle @ (b.middle + b.rest) + a.rest @ right
+    low += a.rest @ b.top + (a.middle + a.rest) @ b.middle + left @ b.rest
     return high * scale, low * scale

@@ -31,11 +31,13 @@ class Refiner:
 
     def refine_root(self, root: Matrix) -> Matrix:
         """X @ root should have orthonormal columns. Measure how nearly, and correct for it."""
-        combinations = np.vstack([root * self.scale[:-1, None], np.zeros(len(root))])
+        combinations = np.column_stack([root.T * self.scale[:-1], np.zeros(len(root))])
         overlap = np.zeros_like(root)
         for rows, block in self.blocks():
-            q = np.add(*precise_product(block, combinations))
-            overlap += q.T @ (q if self.weights is None else q * self.weights[rows, None])
+            columns = np.add(*precise_product(combinations, block.transposed()))
+            overlap += (
+                columns if self.weights is None else columns * self.weights[rows]
+            ) @ columns.T
         return solve_triangular(cholesky(overlap), root.T, trans="T").T
 
     def refine_coef(self, coef: Vector, root: Matrix) -> tuple[Vector, Vector]:
@@ -65,11 +67,11 @@ class Refiner:
         residuals = np.empty(len(self.xy))
         gradient = gradient_low = np.zeros(len(combination))
         for rows, block in self.blocks():
-            high, low = two_sum(*precise_product(block, combination))
+            high, low = two_sum(*precise_product(combination, block.transposed()))
             residuals[rows] = high
             if self.weights is not None:
                 high, low = high * self.weights[rows], low * self.weights[rows]
-            part, part_low = precise_product(block.transposed(), high)
+            part, part_low = precise_product(high, block)
             gradient, lost = two_sum(gradient, part)
-            gradient_low = gradient_low + lost + part_low + low @ (block.top + block.middle)
+            gradient_low = gradient_low + lost + part_low + low @ block.top + low @ block.middle
         return residuals, (gradient + gradient_low)[:-1]

@@ -106,7 +106,7 @@ def test_a_difference_of_large_columns_is_aliased():
 def test_a_precise_product_has_twenty_five_digits(seed):
     rng = np.random.default_rng(seed)
     a, b = rng.uniform(-1, 1, (3, 20)), rng.normal(size=20) * 10.0 ** rng.integers(-50, 50)
-    high, low = precise_product(cut(a), b)
+    high, low = precise_product(b, cut(a.T))
     error = exactly(high) + exactly(low) - exactly(a) @ exactly(b)
     assert np.abs(error.astype(float)).max() < 1e-25 * np.abs(b).max()
 

@@ -1,5 +1,6 @@
 """Hand out an assignment: a notebook for each student on the roster, and one key."""
 
+import multiprocessing
 import os
 import signal
 from collections.abc import Iterator
@@ -93,12 +94,21 @@ def make_handouts(
     if len(students) < WORTH_SHARING:
         yield from map(make, students, students.values())
         return
-    leave_interrupts_to_parent = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, 8), initializer=leave_interrupts_to_parent)
+    # The processes already fill the cores, so each new one is told to keep its BLAS to one thread.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    pool = ProcessPoolExecutor(
+        min(os.cpu_count() or 1, 8),
+        multiprocessing.get_context("spawn"),
+        initializer=leave_interrupts_to_parent,
+    )
     try:
         yield from pool.map(make, students, students.values(), chunksize=20)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 assignment_in = cache(read_assignment)
