@@ -5,7 +5,6 @@ them has nothing to leak.
 """
 
 import copy
-from dataclasses import dataclass
 
 import nbformat
 from nbformat import NotebookNode
@@ -20,20 +19,14 @@ from course_lm.teaching.practice import MARKS, worked_solution
 MAX_ROWS_SHOWN = 40
 
 
-@dataclass(frozen=True)
-class Edition:
-    solutions: bool
-    on_paper: bool = False
-
-
-def as_page(notebook: NotebookNode, path: str, edition: Edition) -> NotebookNode:
+def as_page(notebook: NotebookNode, path: str, solutions: bool) -> NotebookNode:
     """``path`` is the notebook's place in the course, such as ``book/chapters/x.ipynb``."""
     page, exercises = copy.deepcopy(notebook), bank_exercises()
     for position, cell in enumerate(page.cells):
         if cell.cell_type == "code" and "exercise" in cell.metadata:
-            text = exercise_ending(exercises[cell.metadata.exercise], cell.source, edition)
+            text = exercise_ending(exercises[cell.metadata.exercise], cell.source, solutions)
             page.cells[position] = nbformat.from_dict(markdown_cell(cell.id, text))
-    if not edition.on_paper and page.cells:
+    if page.cells:
         title, _, opening = page.cells[0].source.partition("\n")
         page.cells[0].source = f"{title}\n\n{links(notebook, path)}\n{opening}"
     return page
@@ -47,28 +40,24 @@ def links(notebook: NotebookNode, path: str) -> str:
     )
 
 
-def exercise_ending(exercise: Exercise, starter: str, edition: Edition) -> str:
-    data, parts = exercise.practice_data(), []
-    if not edition.on_paper:
-        in_jupyter = f"```python\n{starter}\n```"
-        if 0 < len(data) <= MAX_ROWS_SHOWN:
-            table = data.to_html(float_format="{:.6g}".format, border=0)
-            in_jupyter += f'\n\n<div class="cell_output course-data" tabindex="0">{table}</div>'
-        parts.append(
-            folded("Starter code and data" if len(data) else "Starter code", in_jupyter, edition)
-        )
-    rows = exercise.check_table(data) if edition.solutions else []
-    if rows and not edition.on_paper:
-        parts.insert(0, answer_box(exercise, rows))
-    parts.append(folded("Hint", exercise.hint, edition))
-    if edition.solutions:
-        parts.append(folded("Solution", worked_solution(exercise, rows), edition))
+def exercise_ending(exercise: Exercise, starter: str, solutions: bool) -> str:
+    data, to_start = exercise.practice_data(), f"```python\n{starter}\n```"
+    if shows_data := 0 < len(data) <= MAX_ROWS_SHOWN:
+        table = data.to_html(float_format="{:.6g}".format, border=0)
+        to_start += f'\n\n<div class="cell_output course-data" tabindex="0">{table}</div>'
+    parts = [
+        folded("starter", "Starter code and data" if shows_data else "Starter code", to_start),
+        folded("hint", "Hint", exercise.hint),
+    ]
+    if solutions:
+        rows = exercise.check_table(data)
+        box = [answer_box(exercise, rows)] if rows else []
+        parts = [*box, *parts, folded("solution", "Solution", worked_solution(exercise, rows))]
     return "\n\n".join(parts)
 
 
-def folded(title: str, markdown: str, edition: Edition) -> str:
-    state = " open" if edition.on_paper else ""
-    opening = f'<details class="course-fold"{state}><summary>{title}</summary>'
+def folded(kind: str, title: str, markdown: str) -> str:
+    opening = f'<details class="course-fold course-{kind}"><summary>{title}</summary>'
     return f"{opening}\n\n{markdown}\n\n</details>"
 
 

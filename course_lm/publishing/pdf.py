@@ -1,12 +1,18 @@
-"""Print a page to PDF with the Chromium on the path."""
+"""Bind the site's pages into one, and print it with the Chromium on the path."""
 
 import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urldefrag, urljoin
+
+from bs4 import BeautifulSoup
+from markupsafe import Markup
 
 from course_lm.errors import CourseError
+from course_lm.publishing.markup import TEMPLATES
 
 NAMES = (
     "chromium",
@@ -16,11 +22,38 @@ NAMES = (
     "chrome",
     "msedge",
 )
+ONLY_ON_SCREEN = ".course-links, .course-starter, .headerlink, form, input, script"
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def write_pdf(chromium: str, site: Path) -> None:
+    bound = site / "bound.html"
+    bound.write_text(TEMPLATES.get_template("paper.html").render(pages=list(pages(site))), "utf-8")
+    print_to_pdf(chromium, bound, site / "linear-regression.pdf")
+    bound.unlink()
+
+
+def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
+    """Follow the "next" links from the front page. Yield each page's path, title and article."""
+    path = (site / "index.html").read_text("utf-8").partition("url=")[2].partition('"')[0]
+    while path:
+        page = BeautifulSoup((site / path).read_text("utf-8"), "html.parser")
+        (article,) = page.select("article")
+        for only_on_screen in article.select(ONLY_ON_SCREEN):
+            only_on_screen.decompose()
+        for fold in article.select("details"):
+            fold["open"] = ""
+        for image in article.select("img"):
+            image["src"] = urljoin(path, str(image["src"]))
+        for link in article.select("a[href]:not([href*=':'])"):
+            link["href"] = "#" + urldefrag(urljoin(path, str(link["href"]))).url
+        yield path, article.select("h1")[0].get_text(), Markup(article)
+        following = page.select_one("link[rel=next]")
+        path = urljoin(path, str(following["href"])) if following else ""
 
 
 def print_to_pdf(chromium: str, page: Path, pdf: Path) -> None:

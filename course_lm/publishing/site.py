@@ -11,13 +11,12 @@ from nbformat import NotebookNode
 
 from course_lm.data.bundled import COURSE_FOLDER, PACKAGE
 from course_lm.errors import CourseError
-from course_lm.publishing.pages import Edition, as_page
-from course_lm.publishing.pdf import NAMES, find_chromium, print_to_pdf
+from course_lm.publishing.pages import as_page
+from course_lm.publishing.pdf import NAMES, find_chromium, write_pdf
 from course_lm.publishing.running import course_folder, notebooks_in, run_all, write_notebook
 from course_lm.publishing.slides import write_decks
 
 MANIFEST = ".course-lm-files"
-PDF_NAME = "linear-regression.pdf"
 
 
 def build_site(out: Path, *, solutions: bool = True, pdf: bool = False) -> None:
@@ -36,19 +35,19 @@ def build_site(out: Path, *, solutions: bool = True, pdf: bool = False) -> None:
         for path, notebook in run_all(notebooks_in(course / "book"), cache)
     }
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        site = run_sphinx(course, notebooks, Edition(solutions), Path(scratch, "web"))
+        site = run_sphinx(course, notebooks, solutions, Path(scratch))
         for name, notebook in notebooks.items():  # the download is the notebook, not its page
             if (site / "_sources" / name).exists():
                 write_notebook(notebook, site / "_sources" / name)
         write_decks(notebooks, site)
         if chromium:
-            paper = run_sphinx(course, notebooks, Edition(solutions, True), Path(scratch, "paper"))
-            print_to_pdf(chromium, paper / "book" / "index.html", site / PDF_NAME)
+            print("Printing the PDF", flush=True)
+            write_pdf(chromium, site)
         replace_site(site, out)
 
 
 def run_sphinx(
-    course: Path, notebooks: dict[str, NotebookNode], edition: Edition, stage: Path
+    course: Path, notebooks: dict[str, NotebookNode], solutions: bool, stage: Path
 ) -> Path:
     """Copy the course to ``stage``, build it with warnings as errors, and return the result."""
     skipped = shutil.ignore_patterns("*.ipynb", ".*")
@@ -59,10 +58,9 @@ def run_sphinx(
     config["execute"] = {"execute_notebooks": "off"}
     (stage / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
     for name, notebook in notebooks.items():
-        write_notebook(as_page(notebook, name, edition), stage / name)
+        write_notebook(as_page(notebook, name, solutions), stage / name)
 
-    builder = "singlehtml" if edition.on_paper else "html"
-    print(f"Building the {'PDF' if edition.on_paper else 'pages'}", flush=True)
+    print("Building the pages", flush=True)
     jupyter_book = [
         sys.executable,
         "-X",
@@ -70,7 +68,7 @@ def run_sphinx(
         "-c",
         "from jupyter_book.cli.main import main; main()",
     ]
-    options = ["--builder", builder, "--warningiserror", "--keep-going", "--quiet"]
+    options = ["--warningiserror", "--keep-going", "--quiet"]
     done = subprocess.run(
         [*jupyter_book, "build", stage, *options], capture_output=True, check=False
     )
@@ -79,7 +77,7 @@ def run_sphinx(
         raise CourseError(
             f"The site did not build:\n{(said[0] or said[2]).replace(str(stage), '.')}"
         )
-    return stage / "_build" / builder
+    return stage / "_build" / "html"
 
 
 def replace_site(site: Path, out: Path) -> None:

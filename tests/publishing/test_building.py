@@ -83,7 +83,8 @@ def test_the_pdf_is_printed(small_course):
     assert main(["build", "--out", "site", "--pdf"]) == 0
     pdf = Path("site/linear-regression.pdf").read_bytes()
     assert pdf.startswith(b"%PDF")
-    assert b"MathJax" in pdf  # its fonts are embedded only if the equations were set
+    assert b"/Image" in pdf
+    assert b"MJXTEX" in pdf  # MathJax's fonts are embedded only if the equations were set
 
 
 def test_the_pdf_without_chromium_is_a_clear_error(monkeypatch, capsys):
