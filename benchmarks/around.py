@@ -72,7 +72,8 @@ def race_coursework(folder, students, ready):
         for question, rows in entry["checks"].items():
             answer = rows[0]["value"] if rows else "Some words."
             record = {"variant": entry["variant"], "question": question, "answer": answer}
-            outputs.append({"data": {RECORD_TYPE: record | {"time": "2027-01-01T10:00:00+00:00"}}})
+            record["time"] = "2027-01-01T10:00:00+00:00"
+            outputs.append({"data": {RECORD_TYPE: {"records": [record]}}})
         notebook["cells"][-1]["outputs"] = outputs
         path.write_text(json.dumps(notebook))
     work = "`course-lm grade`, the same, 200 kB each"

@@ -83,7 +83,9 @@ def grade(args: argparse.Namespace) -> None:
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
     if strays:
         print(f"{len(strays)} file(s) match no student; the report lists them.")
-    if statuses["awaiting-marks"]:
+    if doubtful := sum(bool(result.notes) for result in results):
+        print(f"{doubtful} student(s) need a look; the report says why.")
+    if any(result.questions_that_are("unmarked") for result in results):
         print(f"Fill in the marks in {args.out / 'marking'}, then run this again.")
     print(f"See {args.out / 'gradebook.csv'} and {args.out / 'report.html'}.")
 
@@ -131,7 +133,13 @@ def make_parser() -> argparse.ArgumentParser:
     add("--id-column", default="student_id", metavar="NAME", help="default: %(default)s")
     add = command(grade)
     add("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
-    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    add(
+        "submissions",
+        type=Path,
+        nargs="+",
+        metavar="SUBMISSIONS",
+        help="folders, zips or notebooks",
+    )
     add("--out", type=Path, required=True)
     return parser
 

@@ -11,7 +11,7 @@ from course_lm.display.report import describe, summary
 from course_lm.errors import CourseError
 from course_lm.formula.recipe import prepare
 from course_lm.formula.syntax import spell_name
-from course_lm.formula.table import Data, Table, as_array
+from course_lm.formula.table import Data, Table, array_columns
 from course_lm.formula.terms import write_formula
 from course_lm.model.fit import Fit
 from course_lm.model.fitting import fit_design
@@ -102,7 +102,7 @@ def named_columns(X: Any) -> dict[str, Any]:
     if isinstance(X, pd.Series):
         X = X.to_frame("x1" if X.name is None else X.name)
     if not hasattr(X, "columns"):
-        return {f"x{number}": column for number, column in enumerate(as_array(X).T, start=1)}
+        return {f"x{number}": column for number, column in enumerate(array_columns(X), start=1)}
     table = Table(X)
     if len(table.keys) < len(table.names):
         raise CourseError("X has duplicate column names. Rename them.")

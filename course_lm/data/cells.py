@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from course_lm.arrays import Positions, Vector
 from course_lm.data.layout import Layout
@@ -25,6 +26,8 @@ class Grid:
 
     source: Source
     layout: Layout
+    free_text: Collection[str] = ()
+    """Columns whose cells may hold anything, whole lines of separators included."""
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
         return itertools.islice(
@@ -37,15 +40,15 @@ class Grid:
         return {row: cells for row, (_, cells) in enumerate(early) if row in wanted}
 
     def line(self, row: int) -> int:
-        return next(itertools.islice(self.records(), row, None))[0]
+        return max((line for line, _ in itertools.islice(self.records(), row + 1)), default=1)
 
     def rows_at(self, lines: Collection[int]) -> list[int]:
         last = max(lines, default=0)
         early = itertools.takewhile(lambda record: record[0] <= last, self.records())
         return [row for row, (line, _) in enumerate(early) if line in lines]
 
-    def error(self, row: int, message: str) -> CourseError:
-        return self.source.error(self.line(row), message)
+    def error(self, row: int, message: str, options: str = "") -> CourseError:
+        return self.source.error(self.line(row), message, options)
 
     def parse(
         self,
@@ -80,7 +83,7 @@ class Grid:
         layout, source, start = self.layout, self.source, self.first_byte()
         # One spare column, because pandas can drop a value past the last without a word.
         width = max(map(len, [layout.names, *layout.sample])) + 1
-        types = dict.fromkeys(as_text or (), "object") | dict.fromkeys(layout.groups, "category")
+        types = dict.fromkeys(layout.groups, "category") | dict.fromkeys(as_text or (), "object")
         from_file = bool(source.path) and layout.first_record <= 1 and not skip
         from_file &= source.utf8.count(b"\n", 0, start) == layout.first_record
         while True:
@@ -127,7 +130,8 @@ def is_text(column: pd.Series) -> bool:
 
 
 def is_mixed(column: pd.Series) -> bool:
-    return column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "empty")
+    cells = column.cat.categories if column.dtype == "category" else column
+    return is_text(column) and len(cells) > 0 and infer_dtype(cells) not in ("string", "empty")
 
 
 def distinct(column: pd.Series) -> list[str]:
@@ -148,14 +152,13 @@ def as_categories(codes: Positions, cells: Vector, like: pd.Series) -> pd.Series
 
 def tidy_column(column: pd.Series, missing: Collection[str], grid: Grid) -> tuple[pd.Series, int]:
     """Tidy each cell of text. Also count the zero-padded numbers in it."""
-    column = as_categories(*pd.factorize(column), column) if column.dtype != "category" else column
+    if column.dtype != "category":
+        codes, found = pd.factorize(column)
+        column = as_categories(codes, found, column)
     cells, sep = distinct(column), grid.layout.sep
     joined = "\n".join(cells)
     if joined.count("\n") >= len(cells) > 0 and not grid.source.is_workbook:
-        separators = max(1, len(grid.layout.names) - 1)
-        for cell in cells:  # two stray quotes swallow the rows between them
-            if cell.count(sep) >= separators * cell.count("\n") > 0 and sep + " " not in cell:
-                raise grid.error((column == cell).idxmax(), UNCLOSED_QUOTE)
+        refuse_swallowed_rows(column, grid)
     padded = 0
     if count_padded(joined.encode(), sep):
         padded = count_padded("\n".join(column.dropna().tolist()).encode(), sep)
@@ -165,6 +168,19 @@ def tidy_column(column: pd.Series, missing: Collection[str], grid: Grid) -> tupl
             column, [cell if cell and cell not in missing else None for cell in tidied]
         )
     return column, padded
+
+
+def refuse_swallowed_rows(column: pd.Series, grid: Grid) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    names, sep = grid.layout.names, grid.layout.sep
+    name = (names[column.name :] or [""])[0]
+    spaced = f"{sep} ".encode() in grid.source.utf8[: grid.first_byte()]
+    for cell in distinct(column) if name not in grid.free_text else ():
+        breaks = len(re.findall(r"\n\s*", cell))
+        is_prose = sep + " " in cell and not spaced
+        if cell.count(sep) >= max(1, len(names) - 1) * breaks > 0 and not is_prose:
+            options = f"If one cell really spans these lines, give text=[{name!r}]."
+            raise grid.error((column == cell).idxmax(), UNCLOSED_QUOTE, options)
 
 
 def count_padded(text: bytes, sep: str, start: int = 0) -> int:

@@ -78,7 +78,9 @@ def read_numbers(
         raise refuse(*typo, explain_typo(grid, columns[typo[0]], typo[1]))
     if decimal is None:
         comma = first(lambda cell: "," in cell and needs_mark(cell, ","))
-        decimal = "," if comma else "."
+        cells = [cell for column in spellings.values() for cell in column[:10_000]] if comma else []
+        points, commas = (sum(needs_mark(cell, mark) for cell in cells) for mark in ".,")
+        decimal = "," if comma and commas >= points else "."
         either_way = 'Say which with decimal="," or decimal=".".'
         if comma and (
             unclear := first(lambda c: "." in c and "," not in c and not needs_mark(c, "."))
@@ -94,7 +96,7 @@ def read_numbers(
         raise refuse(
             *other,
             f"does not use the decimal mark {decimal!r}, as the other numbers do. "
-            f"Correct it, or give text=[{other[0]!r}].",
+            f"Correct it, or give decimal= or text=[{other[0]!r}].",
         )
     return {
         name: converted(column, np.array([to_number(cell, decimal) for cell in distinct(column)]))
@@ -117,8 +119,8 @@ def explain_typo(grid: Grid, column: pd.Series, cell: str) -> str:
         return f"has a unit's sign in it. Save the column as plain numbers, or give {as_text}."
     if row == column.index[0]:
         return (
-            "is not a number. If this is a row of units or a second header, give "
-            f"skip_lines=[{grid.line(row)}]. Otherwise correct it, or give {as_text}."
+            f"is not a number. Correct it, or give {as_text}. If this is a row of units, give "
+            f"skip_lines=[{grid.line(row)}]; if it is the real header, header={grid.line(row)}."
         )
     return (
         f"is not a number, unlike most of the column. Correct it, list it in missing=[...], give "

@@ -6,21 +6,7 @@ import pandas as pd
 
 from course_lm.data.cells import Grid, distinct
 from course_lm.data.columns import cell_error, converted, mostly, without_gaps
-
-TIME = r"(?P<time>(?:[ T]|, )\d\d?:\d\d.*)?"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{TIME}")
-NAMED_MONTH = re.compile(
-    rf"(?:\d\d?[- ]{MONTH}[- ](?:\d\d)?|{MONTH} \d\d?,? \d\d)\d\d{TIME}", re.IGNORECASE
-)
-YEAR_LAST = re.compile(
-    rf"(?=\d+[-/.]\d+[-/.]\d{{4}}|\d+/|\d\d[-.]\d\d[-.])"  # not a version such as 1.2.10
-    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d){TIME}"
-)
-
-
-def is_date(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in (YEAR_FIRST, YEAR_LAST, NAMED_MONTH))
+from course_lm.data.spellings import NAMED_MONTH, YEAR_LAST, is_date
 
 
 def looks_like_dates(column: pd.Series) -> bool:
@@ -45,6 +31,8 @@ def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Serie
         fault = f"is not a date like the others. Correct it, or give text=[{column.name!r}]."
         raise cell_error(grid, column, cells[best.isna()][0], fault)
     unclear = cells.str.fullmatch(r"\d\d-\d\d-\d\d")  # the year may even come first
+    if cells.str.fullmatch(r"\d\d\D\d\d\D\d\d").all() and cells.str[:2].nunique() == 1:
+        unclear |= cells.str[-2:].nunique() > 2  # one day in several years, or the reverse?
     if not any(dates.hasnans for dates in readings):
         unclear |= readings[0] != readings[-1]
     if dayfirst is None and unclear.any():
@@ -58,11 +46,15 @@ def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Serie
 
 def year_first(cell: str, dayfirst: bool) -> str | None:
     """Spell a date so that it has one reading, or return None if it has none."""
+    if NAMED_MONTH.fullmatch(cell):
+        return re.sub(r"(?<=[a-z.][- ])\d\d(?=$|,? \d\d?:)", lambda year: in_full(year[0]), cell)
     parts = YEAR_LAST.fullmatch(cell)
     if not parts:
         return cell if is_date(cell) else None
     day, month = (parts["a"], parts["b"]) if dayfirst else (parts["b"], parts["a"])
-    year = parts["year"]
-    if len(year) == 2:  # as spreadsheets read it
-        year = ("20" if year < "50" else "19") + year
-    return f"{year}-{month:0>2}-{day:0>2}{parts['time'] or ''}" if int(month) <= 12 else None
+    date = f"{in_full(parts['year'])}-{month:0>2}-{day:0>2}{parts['time'] or ''}"
+    return date if int(month) <= 12 else None
+
+
+def in_full(year: str) -> str:
+    return year if len(year) == 4 else ("20" if year < "30" else "19") + year

@@ -3,16 +3,20 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from course_lm.data.source import SPACES, Source
+from course_lm.data.separator import (
+    HEAD_ROWS,
+    Record,
+    commonest,
+    filled,
+    find_separator,
+    is_comment,
+)
+from course_lm.data.source import SPACES, UNCLOSED_QUOTE, Source
 from course_lm.data.spellings import is_number, needs_mark, tidy
 from course_lm.errors import CourseError
-
-HEAD_ROWS = 300
-COMMENT = re.compile(r"#(?:\s|#|$).*|```\w*|sep=.?", re.DOTALL)
-Record = list[str]
 
 
 @dataclass(frozen=True)
@@ -54,61 +58,66 @@ def find_layout(
     top = find_header(records, sep) if header is None else lines.index(header)
     if names is not None:
         start = top + (header is not None)
-        return Layout(sep, list(names), start, records[start:])
+        return Layout(sep, [str(name) for name in names], start, records[start:])
 
-    found = [" ".join(tidy(cell).split()) for cell in records[top]]
-    if header is not None and found[:1] == ["#"] and sep == SPACES:  # as numpy.savetxt writes it
-        found = found[1:]
-    numbers = [name for name in found if is_number(name)]
-    if header is None and numbers and not is_header_of_years(found):
+    if header is None and top and is_data(records[top]) and is_comment(records[top - 1], sep):
+        top -= len(names_in(records[top - 1], sep)) == len(records[top])  # as in "# of eggs,site"
+    found, sample = names_in(records[top], sep), records[top + 1 :]
+    if not sample and source.utf8.count(b'"') % 2:
+        raise source.error(lines[top], UNCLOSED_QUOTE)
+    if header is None and is_data(found):
         raise source.error(
             lines[top],
-            f"this should be the header, but {numbers[0]} is a number. If the file has no header, "
-            "give names=[...]. Otherwise give its line as header=, and check sep=.",
+            "this should be the header, but it holds numbers. Add a line with the columns' names.",
+            "Or give names=[...], or the header's line as header=, and check sep=.",
         )
     if repeated := [name for name, count in Counter(found).items() if name and count > 1]:
         raise source.error(
             lines[top],
-            f"the header has duplicate columns named {repeated[0]!r}. Rename one, or give "
-            f"header={lines[top]} and names=[...].",
+            f"the header has duplicate columns named {repeated[0]!r}. Rename one.",
+            f"Or give header={lines[top]} and names=[...].",
         )
-    return Layout(sep, found, top + 1, records[top + 1 :])
+    numbered = [(row[:1], len(row)) for row in sample]
+    if len(sample) > 1 and numbered == [([str(n + 1)], len(found) + 1) for n in range(len(sample))]:
+        found = [""] * all(
+            row[-1] for row in sample
+        ) + found  # R's write.table leaves this name out
+    return Layout(sep, found, top + 1, sample)
 
 
-def find_separator(source: Source, first_line: int) -> str:
-    """Choose the separator that cuts the most rows into the same number of cells."""
-    if stated := re.match(rb'"?sep=([ -~\t])', source.utf8):
-        return stated[1].decode()
-    scores = {"\x1f": 0.0}  # a character that never occurs: one column
-    for sep in ("\t", ";", ",", "|", SPACES):
-        head = itertools.islice(source.records(sep), first_line - 1, first_line + HEAD_ROWS)
-        rows = [cells for _, cells in head if filled(cells) and not is_comment(cells, sep)]
-        width = commonest(map(len, rows))
-        if width > 1 and is_plausible(sep, rows):
-            scores[sep] = sum(len(row) == width for row in rows) / len(rows)
-    return max(scores, key=scores.__getitem__)
+def names_in(row: Record, sep: str) -> list[str]:
+    names = [" ".join(tidy(cell).split()) for cell in row]
+    return names[1:] if names[:1] == ["#"] and sep == SPACES else names  # as numpy.savetxt has it
 
 
-def is_plausible(sep: str, rows: list[Record]) -> bool:
-    if sep == ",":  # unless it is one column, with decimal commas
-        return len(rows[0]) > 1 or not all(is_number(",".join(r)) for r in rows[1:] if len(r) > 1)
-    if sep == SPACES:  # unless it is words, or another separator with a space beside it
-        cells = [cell for row in rows[len(rows) // 2 :] for cell in row]
-        return any(map(is_number, cells)) and not any(c.strip(",;|") != c for c in cells)
-    return True
+def is_data(row: Record) -> bool:
+    return any(map(is_number, row)) and not is_header_of_years(row)
 
 
 def find_header(records: list[Record], sep: str) -> int:
-    """Pass over empty rows, comments, and titles, which are narrower than the table."""
+    """Pass over empty rows, comments and titles. A row in doubt is taken as the header."""
     rows = [(i, row) for i, row in enumerate(records) if filled(row) and not is_comment(row, sep)]
     width = commonest(filled(row) for _, row in rows[len(rows) // 3 :])
+    has_numbers = any(is_data(row) for _, row in rows[len(rows) // 3 :])
     for place, (i, row) in enumerate(rows):
-        if filled(row) >= width:
-            return i
-        wider = next((r for _, r in rows[place:] if filled(r) > max(filled(row), width - 2)), row)
-        is_title = not any(map(is_number, wider)) or is_header_of_years(wider)
-        lacks_only_row_names = not row[0] and filled(row) == width - 1 > 1
-        if not is_title or lacks_only_row_names:
+        size = filled(row)
+        later = (
+            (j, r)
+            for j, r in rows[place + 1 :]
+            if filled(r) >= max(size + (size < width), width - 1)
+        )
+        j, rival = next(later, (i, row))
+        set_apart = not all(map(filled, records[i:j]))
+        if size >= width:  # "Author,Ann" can stand above a table of two columns
+            is_title = (
+                set_apart and width <= 2 and all(is_data(r) for k, r in rows if j < k < j + 3)
+            )
+            is_title &= has_numbers and not is_data(row)
+        elif size == width - 1 > 1 and len(row) >= width and not set_apart:  # one name is lacking
+            is_title = False
+        else:
+            is_title = set_apart or has_numbers or size == 1 < width - 1
+        if j == i or is_data(rival) or not is_title:
             return i
     return 0
 
@@ -117,16 +126,3 @@ def is_header_of_years(row: Record) -> bool:
     years = [cell for cell in row if is_number(cell)]
     plausible = all(re.fullmatch(r"(19|20)\d\d", year) for year in years)
     return plausible and len(years) > 2 and years == sorted(set(years))
-
-
-def is_comment(row: Record, sep: str) -> bool:
-    is_column_name = row[0] == "#" and filled(row) > 1 and sep != SPACES
-    return bool(COMMENT.fullmatch(row[0])) and not is_column_name
-
-
-def filled(row: Record) -> int:
-    return sum(map(bool, row))
-
-
-def commonest(counts: Iterable[int]) -> int:
-    return max(((times, count) for count, times in Counter(counts).items()), default=(0, 0))[1]

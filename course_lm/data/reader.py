@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from course_lm.data.layout import find_layout
 from course_lm.data.other_rows import refuse_other_rows
 from course_lm.data.rows import keep_data_rows
 from course_lm.data.source import open_source
-from course_lm.data.spellings import IDENTIFIER, MISSING
+from course_lm.data.spellings import IDENTIFIER, MISSING, NUMBER, to_number
 from course_lm.errors import CourseError, require_choice, require_count, suggest
 
 LARGEST_EXACT = 1e15
@@ -84,6 +85,8 @@ def read_data(
         raise CourseError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
     if decimal is not None:
         require_choice("decimal", decimal, (".", ","))
+    if dayfirst not in (None, True, False):
+        raise CourseError(f"dayfirst must be True or False, not {dayfirst!r}.")
     if header is not None:
         require_count("header", header, 1, 100_000)
     if names is not None and len(set(as_list(names))) != len(names):
@@ -91,32 +94,41 @@ def read_data(
     skipped = {require_count("A line to skip", line, 1, 10**9) for line in as_list(skip_lines)}
     gaps = MISSING if missing is None else [str(mark) for mark in as_list(missing)]
 
-    source = open_source(Path(path).expanduser(), encoding, sheet)
-    grid = Grid(source, find_layout(source, sep, header, names))
+    source = open_source(Path(path).expanduser(), encoding, sheet, decimal or ".")
     text = as_list(text)
+    grid = Grid(source, find_layout(source, sep, header, names), free_text=text)
     for name in text:
         if name not in grid.layout.names:
             raise CourseError(f"There is no column {name!r}. {suggest(name, grid.layout.names)}")
 
-    table = read_cells(grid, gaps, text, decimal, grid.rows_at(skipped))
+    if len(skip := grid.rows_at(skipped)) < len(skipped):
+        raise CourseError("skip_lines takes lines of data. To pass over a title, give header=.")
+
+    table = read_cells(grid, gaps, text, decimal, skip)
     numeric = {
         name: cells for name, cells in table.items() if name not in text and is_numeric(cells)
     }
     for name, column in read_numbers(numeric, decimal, grid).items():
         table[name] = column
+    if codes := [to_number(gap, ".") for gap in gaps if NUMBER["."].fullmatch(gap)]:
+        table = table.mask(table.isin(codes))  # -999 also stands for -999,0
+    if totals:
+        refuse_other_rows(table, grid)
     table = pd.DataFrame(
         {name: finish(column, name in text, dayfirst, grid) for name, column in table.items()},
         copy=False,
     )
-    if totals:
-        refuse_other_rows(table, grid)
     return table.reset_index(drop=True)
 
 
-def read_text_rows(path: Path, header: int | None = None) -> tuple[dict[int, dict[str, str]], Grid]:
-    """Read every cell as text, for lists of people. The grid can name a row's line."""
-    source = open_source(path, encoding=None, sheet=None)
-    grid = Grid(source, find_layout(source, None, header, None))
+def read_text_rows(path: Path, is_ours: bool = False) -> tuple[dict[int, dict[str, str]], Grid]:
+    """Read every cell as text, for lists of people. The grid can name a row's line.
+
+    A file that we wrote has its header first, and may have any text in its cells.
+    """
+    source = replace(open_source(path, encoding=None, sheet=None), has_options=False)
+    layout = find_layout(source, None, 1 if is_ours else None, None)
+    grid = Grid(source, layout, layout.names if is_ours else ())
     table, _ = grid.parse(None)
     return keep_data_rows(table, grid).astype(object).fillna("").to_dict("index"), grid
 

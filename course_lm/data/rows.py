@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.data.cells import Grid, is_text
-from course_lm.data.layout import COMMENT
+from course_lm.data.separator import COMMENT
 from course_lm.data.source import SPACES
 from course_lm.errors import CourseError
 
@@ -32,15 +32,16 @@ def keep_data_rows(table: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     for column in table.columns.difference(list(names)):
         if (row := table[column].first_valid_index()) is None:
             continue
-        if column > 0 or "row" in names.values():
+        if column > min(names, default=0) or "row" in names.values():
             raise grid.error(
                 row,
                 f"the value {table.at[row, column]} is in column {column + 1}, which has no name "
-                "in the header. Name the column, put quotes round a cell that holds the separator, "
-                "or give header= or sep=.",
+                "in the header. Name the column, or put quotes round a cell that holds the "
+                "separator.",
+                "If the wrong header or separator was found, give header= or sep=.",
             )
-        if not counts_rows(table[0]):  # R and pandas save their row labels under no name
-            names = {0: "row"} | names
+        if not counts_rows(table[column]):  # R and pandas save their row labels under no name
+            names = {column: "row"} | names
     return table[list(names)].set_axis(list(names.values()), axis=1)
 
 

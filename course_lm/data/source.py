@@ -24,6 +24,8 @@ class Source:
     is_workbook: bool = False
     path: Path | None = None
     """Set if the file holds just these bytes. pandas reads a file faster than it reads memory."""
+    has_options: bool = True
+    """Whether whoever reads an error can pass options to ``read_data``."""
 
     def records(self, sep: str) -> Iterator[tuple[int, list[str]]]:
         """Yield each row's first line number and its cells. A quoted cell may span lines."""
@@ -40,7 +42,8 @@ class Source:
             except csv.Error:  # a cell of over 128 kB
                 raise self.error(line, UNCLOSED_QUOTE) from None
 
-    def error(self, line: int, message: str) -> CourseError:
+    def error(self, line: int, message: str, options: str = "") -> CourseError:
+        message += f" {options}" if options and self.has_options else ""
         return CourseError(
             f"{self.name}, {'row' if self.is_workbook else 'line'} {line}: {message}"
         )
@@ -49,7 +52,9 @@ class Source:
 UNCLOSED_QUOTE = 'a quote (") opens here and is not closed. Close it or remove it.'
 
 
-def open_source(path: Path, encoding: str | None, sheet: str | int | None) -> Source:
+def open_source(
+    path: Path, encoding: str | None, sheet: str | int | None, decimal: str = "."
+) -> Source:
     try:
         if (size := path.stat().st_size) > MAX_BYTES:
             raise CourseError(f"{path.name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
@@ -57,7 +62,9 @@ def open_source(path: Path, encoding: str | None, sheet: str | int | None) -> So
     except OSError as error:
         raise CourseError(f"Cannot open {path.absolute()}: {error.strerror}.") from None
     if raw.startswith(b"PK\x03\x04"):
-        return Source(path.name, sheet_as_text(path.name, raw, sheet).encode(), is_workbook=True)
+        return Source(
+            path.name, sheet_as_text(path.name, raw, sheet, decimal).encode(), is_workbook=True
+        )
     if sheet is not None:
         raise CourseError(f"{path.name} is not an .xlsx workbook, so it has no sheets.")
     utf8 = as_utf8(path.name, raw, encoding)

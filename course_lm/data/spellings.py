@@ -1,4 +1,4 @@
-"""How people write numbers and gaps."""
+"""How people write numbers, dates and gaps."""
 
 import re
 import unicodedata
@@ -43,3 +43,19 @@ def needs_mark(cell: str, mark: str) -> bool:
 def to_number(cell: str, mark: str) -> float:
     digits = re.sub("[, '’]" if mark == "." else "[. '’]", "", cell)
     return float(digits.replace(",", ".").replace("−", "-"))
+
+
+TIME = r"(?P<time>(?:[ T]|, )\d\d?:\d\d.*)?"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{TIME}")
+NAMED_MONTH = re.compile(
+    rf"(?:\d\d?[- ]{MONTH}[- ](?:\d\d)?|{MONTH} \d\d?,? \d\d)\d\d{TIME}", re.IGNORECASE
+)
+YEAR_LAST = re.compile(
+    rf"(?=\d+[-/.]\d+[-/.]\d{{4}}|\d+/|\d\d[-.]\d\d[-.])"  # not a version such as 1.2.10
+    rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d){TIME}"
+)
+
+
+def is_date(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in (YEAR_FIRST, YEAR_LAST, NAMED_MONTH))

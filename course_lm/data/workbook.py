@@ -12,11 +12,13 @@ MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000
 
 
-def sheet_as_text(name: str, raw: bytes, choice: str | int | None) -> str:
+def sheet_as_text(name: str, raw: bytes, choice: str | int | None, decimal: str) -> str:
     sheet = choose_sheet(name, load(name, raw, values=True), choice)
     if any(cell.value is None for row in sheet.iter_rows() for cell in row):
         require_computed(name, sheet, load(name, raw, values=False)[sheet.title])
-    rows = [[spell_cell(cell) for cell in row] for row in sheet.iter_rows(min_row=1, min_col=1)]
+    rows = [
+        [spell_cell(cell, decimal) for cell in row] for row in sheet.iter_rows(min_row=1, min_col=1)
+    ]
     for merged in sheet.merged_cells.ranges:  # a label merged downwards belongs to every row
         if merged.min_col == merged.max_col:
             for row in rows[merged.min_row : merged.max_row]:
@@ -82,9 +84,15 @@ def require_computed(name: str, sheet: Any, formulas: Any) -> None:
                 )
 
 
-def spell_cell(cell: Any) -> str:
+def spell_cell(cell: Any, decimal: str) -> str:
     if cell.value is None:
         return ""
+    if isinstance(cell.value, float):  # with the same mark as any numbers stored as text
+        return str(cell.value).replace(".", decimal)
     if type(cell.value) is int and set(cell.number_format) == {"0"}:  # 7 shown as 007
         return str(cell.value).zfill(len(cell.number_format))
-    return str(cell.value).removesuffix(" 00:00:00") if cell.is_date else str(cell.value)
+    return (
+        str(cell.value).removesuffix(" 00:00:00")
+        if cell.is_date
+        else str(cell.value).replace("\r", "")
+    )

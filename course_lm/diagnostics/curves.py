@@ -62,6 +62,8 @@ def cooks_contour(fit: Fit, distance: float, leverage: Vector) -> Vector:
 def added_variable(fit: Fit, column: str) -> tuple[Vector, Vector, float]:
     """Return what the other columns leave of this one and of y, and the slope between them."""
     names = [fit.recipe.layout.labels[position] for position in fit.solution.factor.kept]
+    if not isinstance(column, str):
+        raise CourseError(f"Give a coefficient's label, not a {type(column).__name__}.")
     if column in aliased_labels(fit):
         raise CourseError(f"{column} is aliased: the other columns leave nothing of it to plot.")
     if column not in names:
@@ -98,7 +100,7 @@ def slices(
     if group_of_row.max() >= MAX_GROUPS:
         raise CourseError(
             f"There are too many groups to draw a line for each; the limit is {MAX_GROUPS}. "
-            "Use plot_added_variable, or plot_fit without a predictor."
+            "Use plot_added_variable, or plot some of the groups."
         )
     values = {
         name: column.floats for name, column in columns.items() if isinstance(column, Numbers)
@@ -108,6 +110,8 @@ def slices(
         start, end = span or (np.nanmin(values[x][rows]), np.nanmax(values[x][rows]))
         grid = pd.DataFrame({name: np.nanmean(values[name]) for name in numeric}, index=range(101))
         grid[x] = np.linspace(start, end, len(grid))
+        for name in (name for name in numeric if columns[name].kind == "date"):
+            grid[name] = Numbers(grid[name].to_numpy(), "date").to_pandas()
         for name in grouping:
             grid[name] = columns[name].take(rows[:1].repeat(len(grid))).to_pandas()
         yield ", ".join(factor.levels[factor.codes[rows[0]]] for factor in factors), rows, grid

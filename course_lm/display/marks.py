@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
+from course_lm.errors import CourseError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,10 +37,12 @@ MANY_POINTS = 5_000
 
 
 def axes_or_new(ax: "Axes | None") -> "Axes":
-    if ax is not None:
-        return ax
     from matplotlib import pyplot
 
+    if isinstance(ax, pyplot.Axes):
+        return ax
+    if ax is not None:
+        raise CourseError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.")
     return pyplot.subplots(layout="constrained")[1]
 
 

@@ -17,6 +17,8 @@ from course_lm.display.marks import (
     plain,
 )
 from course_lm.errors import CourseError, require_choice, suggest
+from course_lm.formula.table import Table
+from course_lm.formula.values import Numbers
 from course_lm.model.fit import Fit, require_fit
 from course_lm.model.rows import explained_parts, weighted_residuals
 
@@ -69,6 +71,9 @@ def plot_fit(
     require_fit(fit)
     if interval is not None:
         require_choice("interval", interval, ("confidence", "prediction", "both"))
+    if x is not None and not isinstance(x, str):
+        raise CourseError(f"x must be a column's name, not a {type(x).__name__}.")
+    span = None if span is None else read_span(span)
     numeric, _ = split_predictors(fit)
     if x is None and len(numeric) == 1:
         x = numeric[0]
@@ -92,12 +97,22 @@ def plot_fit(
     return ax
 
 
+def read_span(span: Any) -> tuple[float, float]:
+    ends = Table({"span": span}).column("span")
+    if not isinstance(ends, Numbers) or len(ends.values) != 2 or not np.isfinite(ends.values).all():
+        raise CourseError(f"span must be two numbers, or two dates, not {span!r}.")
+    return ends.floats[0], ends.floats[1]
+
+
 def draw_lines(
     ax: "Axes", fit: Fit, x: str, bands: list[str], level: float, span: tuple[float, float] | None
 ) -> np.ndarray:
     """Draw each group's points, line and bands, and return the points' places along x."""
     column = fit.sample.columns[x]
     position = np.asarray(getattr(column, "values", None))
+    if column.kind == "date":  # matplotlib too counts days since 1970
+        ax.xaxis_date()
+        ax.tick_params(axis="x", labelrotation=30)
     for i, (group, rows, grid) in enumerate(slices(fit, x, span)):
         color = GROUP_COLORS[i] if group else COLORS["fit"]
         point_color = color if group else COLORS["data"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,11 @@ from course_lm.formula.design import ROWS_AT_ONCE
 from course_lm.formula.syntax import Node
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
-from course_lm.formula.values import Factor, Numbers, Value
+from course_lm.formula.values import Factor, Numbers, Value, as_factor
 
-NUMBER_AS_TEXT = re.compile(r"[\s$€£<>+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
-WITH_A_UNIT = re.compile(NUMBER_AS_TEXT.pattern + r" [^\d\s]{1,6}")
+NUMBER_AS_TEXT = re.compile(r"[\s$€£+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
+MEASUREMENT = re.compile(r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?")
+"""A number with its unit, or a date."""
 FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are measurements
 
 
@@ -51,15 +52,23 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
 
 def check_levels(node: Node, factor: Factor, levels: tuple[str, ...]) -> None:
     """Refuse a factor that is really a column of numbers, or that never varies."""
-    sample = levels[:: len(levels) // 1000 + 1] if factor.from_text else ()
-    words = [level for level in sample if not NUMBER_AS_TEXT.fullmatch(level)]
-    measured = sum(map(bool, map(WITH_A_UNIT.fullmatch, words))) if len(levels) > FEW_LEVELS else 0
-    if sample and 2 * (len(words) - measured) <= len(sample):
-        cause = f", perhaps because of {list_some([repr(w) for w in words])}" if words else ""
-        raise node.place.error(
-            f"{node.label} holds numbers stored as text{cause}. Make it numeric with "
-            f"pd.to_numeric, or write factor({node.label}) if the values name groups."
-        )
+    if factor.from_text:
+        sample = [
+            factor.levels[code]
+            for code in factor.codes[:: len(factor.codes) // 500 + 1]
+            if code >= 0
+        ]
+        words = {level for level in set(sample) if not NUMBER_AS_TEXT.fullmatch(level)}
+        if len(levels) > FEW_LEVELS:
+            words = {word for word in words if not MEASUREMENT.fullmatch(word)}
+        if sample and 2 * sum(map(words.__contains__, sample)) <= len(sample):
+            odd = [repr(level) for level in levels if not NUMBER_AS_TEXT.fullmatch(level)]
+            raise node.place.error(
+                f"{node.label} holds dates or numbers stored as text"
+                + (f", perhaps because of {list_some(odd)}" if odd else "")
+                + ". Make it numeric with pd.to_numeric or pd.to_datetime, "
+                f"or write factor({node.label}) if the values name groups."
+            )
     if len(levels) < 2:
         raise node.place.error(
             f"{node.label} has only the level {levels[0]!r} in the rows used, so there is "
@@ -67,11 +76,34 @@ def check_levels(node: Node, factor: Factor, levels: tuple[str, ...]) -> None:
         )
 
 
+def as_in_the_fit(column: Value, kind: str, name: str) -> Value:
+    """Return a column of new data as the kind that it was in the fit, where that is safe."""
+    if column.kind == kind:
+        return column
+    if isinstance(column, Factor):
+        return column if kind != "date" else refuse_kind(name, kind, "text")
+    known = column.floats[~column.missing()]
+    if kind == "text":
+        return as_factor(column)
+    if kind == "logical" and np.isin(known, [0, 1]).all():
+        return Numbers(column.floats, "logical")
+    return (
+        refuse_kind(name, kind, column.kind)
+        if "date" in (kind, column.kind) and len(known)
+        else column
+    )
+
+
+def refuse_kind(name: str, old: str, new: str) -> NoReturn:
+    raise CourseError(f"{name} was a {old} column in the fit, but here it is a {new} column.")
+
+
 def read_weights(weights: Any, table: Table) -> Vector:
     """Return one weight per row, NaN where it is missing."""
     n_rows = len(table.index)
     if isinstance(weights, pd.Series) and not weights.index.equals(table.index):
-        if not (weights.index.is_unique and table.index.isin(weights.index).all()):
+        same_depth = weights.index.nlevels == table.index.nlevels
+        if not (same_depth and weights.index.is_unique and table.index.isin(weights.index).all()):
             raise CourseError(
                 "The weights label their rows differently from the data. "
                 "Pass weights.to_numpy() to match them by position."

@@ -8,13 +8,13 @@ import pandas as pd
 
 from course_lm.arrays import Mask, Matrix, Vector
 from course_lm.errors import CourseError, list_some
-from course_lm.formula.checks import check_levels, incomplete_rows, read_weights
+from course_lm.formula.checks import as_in_the_fit, check_levels, incomplete_rows, read_weights
 from course_lm.formula.design import Layout, Levels, build_matrix, lay_out
 from course_lm.formula.expressions import CONSTANTS, Evaluator
 from course_lm.formula.functions import Memory
 from course_lm.formula.syntax import Node
 from course_lm.formula.table import Data, Table
-from course_lm.formula.terms import Formula, expand
+from course_lm.formula.terms import Formula, expand, names_in
 from course_lm.formula.values import EVERY_ROW, Factor, Numbers, Rows, Value, as_factor
 
 
@@ -28,6 +28,8 @@ class Recipe:
     memories: dict[str, Memory]
     constants: set[str]
     """Those of ``pi``, ``T`` and ``F`` that were not columns of the data."""
+    kinds: dict[str, str]
+    """What each column that was read held: numbers, logicals, dates or text."""
     array_columns: tuple[str, ...] = ()
     """For a fit to an array, the names given to its columns."""
 
@@ -83,7 +85,8 @@ def prepare(
         xy = build_matrix(layout, coded, rows, len(index), spare_columns=1)
     xy[:, -1] = response.values[rows]
     xy.flags.writeable = False
-    recipe = Recipe(formula, layout, levels, evaluator.memories, evaluator.constants)
+    kinds = {name: column.kind for name, column in table.columns.items()}
+    recipe = Recipe(formula, layout, levels, evaluator.memories, evaluator.constants, kinds)
     kept_weights = None if weight_values is None else weight_values[rows]
     columns = copy_columns(table, rows, recipe, xy)
     return recipe, Sample(xy, kept_weights, index, columns, len(skip) - len(index))
@@ -94,6 +97,8 @@ def repeat(recipe: Recipe, table: Table) -> tuple[Matrix, Rows]:
     formula = recipe.formula
     evaluator = Evaluator(table, recipe.memories, recipe.constants)
     nodes = {label: formula.variables[label] for term in formula.terms for label in term}
+    for name in recipe.kinds.keys() & table.keys & {n for v in nodes.values() for n in names_in(v)}:
+        table.columns[name] = as_in_the_fit(table.column(name), recipe.kinds[name], name)
     with np.errstate(all="ignore"):
         used = {label: read_variable(node, evaluator) for label, node in nodes.items()}
         needed = zip(nodes.values(), used.values(), strict=True)
@@ -155,7 +160,7 @@ def code_variables(
                     f"{label}. It knows {list_some([repr(n) for n in levels[label]], 10)}."
                 )
         elif isinstance(value, Factor):
-            raise place.error(f"{label} was numeric or a date in the fit, but here it is text.")
+            raise place.error(f"{label} was numeric in the fit, but here it is text.")
     return coded
 
 

@@ -89,6 +89,8 @@ def spell_number(number: float) -> str:
     """Write a number as R does: 15 digits at most, in the shorter of the two notations."""
     if abs(number) == float("inf"):
         return "Inf" if number > 0 else "-Inf"
+    if 1e15 <= abs(number) < 1e18 and float(f"{number:.14e}") != number:
+        return f"{number:.0f}"  # a long id, which R would merge with its neighbours
     mantissa, exponent = f"{number + 0.0:.14e}".split("e")
     mantissa = mantissa.rstrip("0").rstrip(".")
     decimals = max(0, len(mantissa.partition(".")[2]) - int(exponent))

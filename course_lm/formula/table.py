@@ -1,13 +1,12 @@
 """Read the columns of a pandas frame, a polars frame or a dict as numbers and factors."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.arrays import Matrix
 from course_lm.errors import CourseError, suggest
 from course_lm.formula.syntax import spell_number
 from course_lm.formula.values import Factor, Numbers, Value
@@ -20,8 +19,9 @@ class Table:
     """The caller's data. A column is converted when first asked for, and never changed."""
 
     def __init__(self, data: Data) -> None:
-        if isinstance(data, pd.Series):  # one row of a frame
-            data = data.to_dict()
+        if isinstance(data, pd.Series):  # one row of a frame, or one column
+            is_row = all(isinstance(label, str) for label in data.index[:2000])
+            data = data.to_dict() if is_row else data.to_frame()
         if isinstance(data, pd.DataFrame):
             keys, self.index = data.columns.tolist(), data.index.view()
         elif isinstance(data, Mapping):
@@ -47,30 +47,36 @@ class Table:
         return self.columns[name]
 
 
-def rows_as_columns(rows: Any, names: tuple[str, ...]) -> Data:
-    """Name the columns of an array. Anything that has its own names, or needs none, is kept."""
-    if isinstance(rows, pd.DataFrame) and names and isinstance(rows.columns, pd.RangeIndex):
-        return rows.set_axis(names, axis=1) if rows.shape[1] == len(names) else rows
-    if not names or isinstance(rows, Mapping) or hasattr(rows, "columns"):
-        return rows
-    if isinstance(rows, pd.Series) and set(names) <= set(rows.index):
-        return rows
-    array = as_array(rows, one_row=len(names) > 1)
-    if array.shape[1] != len(names):
-        raise CourseError(f"The model needs {len(names)} columns of X, not {array.shape[1]}.")
-    is_column = isinstance(rows, pd.Series) and len(names) == 1
-    return pd.DataFrame(array, rows.index if is_column else None, names, copy=False)
-
-
-def as_array(rows: Any, one_row: bool = False) -> Matrix:
-    """Return numbers as a matrix. A flat list is one column, or else one row."""
+def array_columns(rows: Any, one_row: bool = False) -> list[Any]:
+    """Return the columns of an array or of nested lists. A flat list is a column, or else a row."""
     try:
-        array: Matrix = np.ma.filled(np.ma.asarray(rows, dtype=float), np.nan)
-    except (TypeError, ValueError) as error:
-        raise CourseError(f"X must be numeric, with rows of equal length: {error}") from None
+        array = np.asanyarray(rows)
+    except ValueError:
+        raise CourseError("The rows of X must all have the same length.") from None
     if array.ndim > 2:
         raise CourseError(f"X must have one or two dimensions, not {array.ndim}.")
-    return array if array.ndim == 2 else array.reshape((1, -1) if one_row else (-1, 1))
+    return list((array if array.ndim == 2 else array.reshape((1, -1) if one_row else (-1, 1))).T)
+
+
+def rows_as_columns(rows: Any, names: tuple[str, ...]) -> Data:
+    """For a model from ``lm_fit``, give X's columns their names: by label if they have them."""
+    labels: Any = getattr(
+        rows, "columns", rows.keys() if isinstance(rows, Mapping | pd.Series) else ()
+    )
+    if not names or isinstance(rows, Mapping) or set(names) <= set(map(str, labels[:2000])):
+        return rows
+    is_named = hasattr(rows, "columns") and any(isinstance(label, str) for label in labels)
+    if is_named and names != tuple(f"x{number + 1}" for number in range(len(names))):
+        return rows  # and the missing column is reported by name
+    if isinstance(rows, pd.Series) and len(names) == 1:
+        columns = [rows]
+    elif hasattr(rows, "columns"):
+        columns = [rows[label] for label in labels]
+    else:
+        columns = array_columns(rows, one_row=len(names) > 1)
+    if len(columns) != len(names):
+        raise CourseError(f"The model needs {len(names)} columns of X, not {len(columns)}.")
+    return dict(zip(names, columns, strict=True))
 
 
 def is_polars(thing: object) -> bool:
@@ -79,6 +85,8 @@ def is_polars(thing: object) -> bool:
 
 def shared_index(columns: Mapping[Any, Any]) -> pd.Index:
     """Return the row labels of a dict of columns, in which a single value serves every row."""
+    if lazy := [name for name, column in columns.items() if isinstance(column, Iterator)]:
+        raise CourseError(f"The column {lazy[0]!r} is an iterator. Make it a list.")
     lengths = {name: len(c) for name, c in columns.items() if pd.api.types.is_list_like(c)}
     if len(set(lengths.values())) > 1:
         raise CourseError(f"The columns have different numbers of rows: {lengths}.")

@@ -52,6 +52,10 @@ class Factor:
     from_text: bool = False
     """True until the user has said that these are categories; text may be numbers in disguise."""
 
+    @property
+    def kind(self) -> str:
+        return "text"
+
     def take(self, rows: Rows) -> "Factor":
         return self if rows is EVERY_ROW else replace(self, codes=self.codes[rows])
 

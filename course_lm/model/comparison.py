@@ -92,6 +92,10 @@ def compare_models(fits: list[Fit]) -> pd.DataFrame:
 def require_same_data(one: Fit, other: Fit) -> None:
     a, b = one.counted, other.counted
     if not a.index.equals(b.index):
+        if one.nobs == other.nobs and set(a.index) == set(b.index):
+            raise CourseError(
+                "The models have their rows in different orders. Fit both to one table."
+            )
         raise CourseError(
             f"The models were fitted to different rows ({one.nobs:,} and {other.nobs:,} of them). "
             "Drop the rows with missing values first, and fit both to what is left."

@@ -68,6 +68,8 @@ def predict(
 
     rows: Rows = EVERY_ROW
     if newdata is None:
+        if isinstance(weights, str):
+            raise CourseError("Without new data, leave weights out: the fit's own are used.")
         new, x = Table(pd.DataFrame(index=fit.sample.index)), fit.sample.xy[:, :-1]
     else:
         new = Table(rows_as_columns(newdata, fit.recipe.array_columns))

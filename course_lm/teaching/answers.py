@@ -58,13 +58,14 @@ def read_numbers(labels: list[str], value: Any) -> list[float]:
     return numbers.tolist()
 
 
+def spell_number(number: float, digits: int) -> str:
+    return f"{float(f'{number:.{digits}g}'):.12g}"
+
+
 def spell_answer(form: Form, answer: Answer, digits: int = 7) -> str:
     if isinstance(answer, str):
         return f"({answer})" if form["kind"] == "choice" else answer
-    texts = [np.format_float_positional(float(f"{n:.{digits}g}"), trim="-") for n in answer]
-    texts = [
-        text if len(text) < 14 else f"{n:.{digits}g}" for text, n in zip(texts, answer, strict=True)
-    ]
+    texts = [spell_number(number, digits) for number in answer]
     if len(texts) == 1:
         return texts[0]
     return ", ".join(

@@ -11,7 +11,8 @@ from types import ModuleType
 
 from course_lm.errors import CourseError
 from course_lm.teaching import bank
-from course_lm.teaching.kinds import Choice, Exercise, Written
+from course_lm.teaching.kinds import Choice, Exercise, Number, Numbers, Written
+from course_lm.teaching.variants import Simulated
 
 
 def chapters() -> list[str]:
@@ -66,4 +67,24 @@ def checked(exercise: Exercise) -> Exercise:
         raise CourseError(f"The exercise {name} needs: {listed}.")
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,49}", exercise.id):
         raise CourseError(f"The id of {name} must be up to 50 small letters, digits and hyphens.")
+    if fault := setting_fault(exercise):
+        raise CourseError(f"In the exercise {name}, {fault}.")
     return exercise
+
+
+def setting_fault(exercise: Exercise) -> str | None:
+    if exercise.data is not None and not isinstance(exercise.data, Simulated):
+        return "data must be Simulated(function), Sampled(...) or Remeasured(...)"
+    if isinstance(exercise, Written) and isinstance(exercise.rubric, str):
+        return "rubric must be a list of points"
+    if isinstance(exercise, Numbers) and exercise.labels == Number.labels:
+        return "labels must name each of the numbers"
+    if isinstance(exercise, Choice):
+        letters, correct = exercise.options.keys(), getattr(exercise, "correct", None)
+        if not all(re.fullmatch("[a-z]", str(letter)) for letter in letters):
+            return "each option needs one small letter"
+        if type(exercise).solve is Choice.solve and correct not in letters:
+            return "correct must be the letter of one of the options"
+        if correct and (absent := letters - exercise.why_not.keys() - {correct}):
+            return f"why_not has no feedback for {min(absent)!r}"
+    return None

@@ -15,17 +15,17 @@ RECORD_TYPE = "application/vnd.course-lm.answer.v1+json"
 
 @dataclass(frozen=True, repr=False)
 class Receipt:
-    """A cell's output: a sentence for the student and, saved with it, a record for the grader."""
+    """A cell's output: a sentence for the student and, saved with it, records for the grader."""
 
     text: str
-    record: dict[str, Any] | None = None
+    records: tuple[dict[str, Any], ...] = ()
 
     def __repr__(self) -> str:
         return self.text
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
         shown = {"text/html": f'<pre style="white-space:pre-wrap">{escape(self.text)}</pre>'}
-        return shown | ({RECORD_TYPE: self.record} if self.record else {})
+        return shown | ({RECORD_TYPE: {"records": list(self.records)}} if self.records else {})
 
 
 class Homework:
@@ -45,14 +45,13 @@ class Homework:
     >>> homework.data("mean")["y"].tolist()
     [1, 2, 6]
     >>> homework.recorded()
-    Recorded since the kernel started:
-    mean: nothing yet
+    Nothing yet for mean
     """
 
     def __init__(self, variant: str, questions: dict[str, dict[str, Any]]) -> None:
         self._variant = variant
         self._questions = questions
-        self._recorded: dict[str, str] = {}
+        self._recorded: dict[str, Receipt] = {}
 
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""
@@ -65,9 +64,11 @@ class Homework:
         display(self._receipt(question, answer))
 
     def recorded(self) -> Receipt:
-        """List what has been recorded since the kernel started."""
-        lines = [f"{name}: {self._recorded.get(name, 'nothing yet')}" for name in self._questions]
-        return Receipt("\n".join(["Recorded since the kernel started:", *lines]))
+        """List what has been recorded since the kernel started. The list counts as a record too."""
+        nothing = {name: Receipt(f"Nothing yet for {name}") for name in self._questions}
+        receipts = (nothing | self._recorded).values()
+        records = tuple(record for receipt in receipts for record in receipt.records)
+        return Receipt("\n".join(receipt.text for receipt in receipts), records)
 
     def _receipt(self, question: str, answer: Any) -> Receipt:
         form = self._question(question)["form"]
@@ -77,17 +78,14 @@ class Homework:
             value = read_answer(form, answer)
         except CourseError as error:
             return Receipt(f"NOT RECORDED. {error}")
-        now, spelled = datetime.now(UTC), spell_answer(form, value)
-        self._recorded[question] = spelled
-        return Receipt(
-            f"Recorded for {question} at {now.astimezone():%Y-%m-%d %H:%M:%S}: {spelled}",
-            {
-                "variant": self._variant,
-                "question": question,
-                "answer": value,
-                "time": now.isoformat(timespec="microseconds"),
-            },
+        now = datetime.now(UTC)
+        time = now.isoformat(timespec="microseconds")
+        record = {"variant": self._variant, "question": question, "answer": value, "time": time}
+        said = (
+            f"Recorded for {question} at {now.astimezone():%H:%M:%S}: {spell_answer(form, value)}"
         )
+        self._recorded[question] = Receipt(said, (record,))
+        return self._recorded[question]
 
     def _question(self, name: str) -> dict[str, Any]:
         if name not in self._questions:

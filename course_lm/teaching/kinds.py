@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.errors import CourseError
-from course_lm.teaching.answers import MODEL_LABELS, read_answer
+from course_lm.teaching.answers import MODEL_LABELS, read_answer, spell_number
 from course_lm.teaching.check_table import Form, Row, Verdict, overlap
 from course_lm.teaching.variants import Simulated
 
@@ -192,6 +192,16 @@ class Written(Exercise):
 
     def instruction(self) -> str:
         return "*Answer in a few sentences.*"
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        """Return the numbers that an answer should quote, for whoever marks it."""
+        return {}
+
+    def spell_figures(self, data: pd.DataFrame) -> str:
+        return "; ".join(
+            f"{name}: {', '.join(spell_number(n, 4) for n in np.ravel(values))}"
+            for name, values in self.figures(data).items()
+        )
 
     def check_table(self, data: pd.DataFrame) -> list[Row]:
         return []

@@ -100,7 +100,9 @@ def worked_solution(source: Exercise, rows: list[Row]) -> str:
     parts = [f"```python\n{code}\n```"] if code else []
     if isinstance(source, Written):
         points = "\n".join(f"- {point}" for point in source.rubric)
-        return "\n\n".join([*parts, source.explanation, "A full answer:", points])
+        figures = source.spell_figures(source.practice_data())
+        parts += [source.explanation, "A full answer:", points]
+        return "\n\n".join([*parts, f"**Figures.** {figures}"] if figures else parts)
     digits = getattr(source, "digits", 3) + 1
     answer = f"**Answer:** {spell_answer(source.form, rows[0]['value'], digits)}"
     return "\n\n".join([*parts, answer, source.explanation])

@@ -59,6 +59,8 @@ SAME_TABLE = {
     "trailing separators": CLEAN.replace("\n", ",\n").replace("mass,", "mass"),
     "stray spaces": CLEAN.replace(",", " , ").replace("Oslo", "Oslo\u00a0"),
     "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "tabs under a title": "Lab data for you\n" + CLEAN.replace(",", "\t"),
+    "write.table from R": 'site dose mass\n"1" Liège 0.5 12\n"2" Köln 1.25 14\n"3" Oslo 2.5 19',
     "row numbers from R": '"",site,dose,mass\n"1",Liège,0.5,12\n"2",Köln,1.25,14\n"3",Oslo,2.5,19',
 }
 
@@ -93,6 +95,8 @@ def day(*parts):
         ("x;y\n1.500;0,5\n2;1\n", {"decimal": ","}, [1500, 2]),
         ("x\n12,25\n14,5\n3\n", {}, [12.25, 14.5, 3]),
         ("x\n1\nNA\n3\n", {}, [1, None, 3]),
+        ("x\nSite 1\nSite 2\n", {}, ["Site 1", "Site 2"]),
+        ("x\nTRUE\n\nTRUE\nFALSE\nTRUE\n", {}, [True, True, False, True]),
         ("x\nAnn Lee\nBo Wu\n", {}, ["Ann Lee", "Bo Wu"]),
         ("y,z,x\n1,2,3\n4,5\n6,7,8\n", {}, [3, None, 8]),
         ("#,x\n1,5\n2,6\n", {}, [5, 6]),
@@ -104,6 +108,14 @@ def day(*parts):
         ("x,y\n2025-04-03 08:30,1\n3 Apr 2025,2\n", {}, [day(2025, 4, 3, 8, 30), day(2025, 4, 3)]),
         ("x,y\n1.2.10,1\n1.3.11,2\n", {}, ["1.2.10", "1.3.11"]),
         ("x,y\nTotal knee,1\nPartial knee,2\nHip,3\n", {}, ["Total knee", "Partial knee", "Hip"]),
+        ("x;y\n-99,9;1\n-;2\n4,5;3\n", {"missing": [-99.9]}, [None, None, 4.5]),
+        ("Author,Ann\n\nx,y\n1,2\n3,4\n", {}, [1, 3]),
+        ("# of eggs,x\n1,a\n2,b\n", {}, ["a", "b"]),
+        ("dose, mg;x\n1,5;2\n3,5\n2,5;1\n4,5;7\n", {}, [2, None, 1, 7]),
+        ("x,y\n15-Mar-55,1\n16/04/55,2\n", {}, [day(1955, 3, 15), day(1955, 4, 16)]),
+        ("x,y\ntotal,1\nnone,2\nnone,4\ntotal,3\n", {}, ["total", "none", "none", "total"]),
+        ('y,x\nAnn,"a,b\nc,d"\n', {"text": ["x"]}, ["a,b\nc,d"]),
+        ("x,y\nNA,NA\n1,2\n", {}, [None, 1]),
         ("x,y\nmg,kg\n1,2\n3,4\n", {"skip_lines": [2]}, [1, 3]),
         ("x,y\n-999,1\n5,2\n", {"missing": [-999]}, [None, 5]),
         ("x,y\nNA,1\nEU,2\n", {"missing": []}, ["NA", "EU"]),
@@ -120,6 +132,9 @@ def test_a_column_is_read_as_it_was_meant(read, content, options, column):
 def test_what_comes_late_in_a_long_file_counts_too(read):
     assert read(f"x,y\n{MANY}007,1\n")["x"][-2:] == ["999", "007"]
     assert read(f"x,y\n{MANY}7,1,,\n")["y"][-1] == 1
+    assert read("x,y\n" + "NA,1\n,2\n" * 200 + "007,1\n")["x"][-1] == "007"
+    with pytest.raises(clm.CourseError, match="line 599402: 'l4'"):  # pandas reads it in pieces
+        read(f"x,y\n{MANY * 600}7,l4\n")
     with pytest.raises(clm.CourseError, match="line 1001: the value 2"):
         read(f"x,y\n{MANY}7,1,2\n")
 
@@ -142,18 +157,32 @@ def test_what_comes_late_in_a_long_file_counts_too(read):
         ("Title\n\n" + CLEAN.replace("14", "l4"), r"line 5: 'l4' in the column 'mass'"),
         (CLEAN + CLEAN, r"line 5: 'dose'"),
         ("x,y\n5%,1\n7%,2\n", r"line 2: '5%'.*sign"),
+        (CLEAN + "Median,1.3,14\nMin,0.5,12\nMax,2.5,19\n", r"line 5: .*totals"),
+        ("g,y\na,20\na,30\na Total,50\n" + "b,4\n" * 20, r"line 4: .*totals"),
+        ("year,y\n2001,20\n2002,35\n2003,50\n,105\n", r"line 5: .*totals"),
+        ("g,y\na,1\nb,2\nc,5\n\nSource: FAO, 2024\n", r"line 6: .*note"),
+        ("a,b\nx,y\na,b\nz,w\n", r"line 3: .*header again"),
+        ("student,group,\nAnn,a,x\nBob,b,y\nCy,c,z\n", "line 2: .*no name"),
+        ("Annual income\n12 500\n31 000\n45 250\n", "sep="),
+        ('"x,y"\n"1,2"\n"3,4"\n"5,7"\n', "whole line"),
+        ("a\tb\tc\n1\t2\t3\n4\t\t6\t7\n8\t9\t1\n", "line 3: the value 7"),
+        ('a, b, c\n1, "x, 2\n\n2, y, 3\n3, z", 4\n', "line 2: a quote"),
+        ("d,y\n25/01/13,1\n25/01/14,2\n25/01/15,4\n", "dayfirst"),
+        (f'x,y\n{MANY}7,"1,5"\n', "line 1001: '1,5'"),
         ("x,x\n1,2\n", "line 1: .*duplicate"),
         (CLEAN.replace("Köln", '"Köln'), "line 3: a quote"),
         (CLEAN.replace("Liège", '"Liège').replace("Oslo", '"Oslo'), "line 2: a quote"),
         (CLEAN.replace("1.25", "1,25"), "line 3: the value 14"),
         ("a b c\n1 2 3\n4 5\n6 7 8\n", "line 3: there are 2 values"),
         ("1,2\n3,4\n", r"line 1: .*names="),
+        ('x,"y\n1,2\n3,4\n', "line 1: a quote"),
         ("x,y\n", "no rows"),
         ("", "empty"),
         ("\n , \n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],
+    ids=lambda value: ascii(value)[:40],
 )
 def test_doubt_or_damage_is_an_error_with_its_line(read, content, message):
     with pytest.raises(clm.CourseError, match=message):
@@ -186,6 +215,11 @@ def test_a_workbook_keeps_what_its_cells_show():
     rows = [["id", "day", "group"], [7, date, "a"], ["012", date, None]]
     expected = {"id": ["007", "012"], "day": [day(2025, 4, 3)] * 2, "group": ["a", "a"]}
     assert as_lists(clm.read_data(save_book(rows, change=change))) == expected
+
+
+def test_a_decimal_comma_does_not_rescale_a_workbooks_real_numbers():
+    path = save_book([["x", "y"], [1.125, "2,5"], [2.375, "3,5"]])
+    assert as_lists(clm.read_data(path, decimal=",")) == {"x": [1.125, 2.375], "y": [2.5, 3.5]}
 
 
 def test_several_sheets_need_a_choice():

@@ -71,11 +71,17 @@ def test_an_id_used_as_a_factor_is_refused_before_any_matrix_is_made():
 
 
 @pytest.mark.parametrize(
-    "spell", [str, lambda v: str(v).replace(".", ","), lambda v: f"{v}%", lambda v: f"{v} mm"]
+    "spell", [str, lambda v: str(v).replace(".", ","), lambda v: f"{v}%", lambda v: f"{v}mm"]
 )
 def test_numbers_stored_as_text_never_become_dummies(mixed, spell):
     with pytest.raises(clm.CourseError, match="numbers stored as text"):
         clm.lm("y ~ x", mixed.assign(x=mixed.x.map(spell)))
+
+
+def test_bands_and_long_ids_are_levels(mixed):
+    bands, ids = ["<18", "18-65", ">65"] * 20, [4 * 10**15 + i for i in (1, 2, 9)] * 20
+    assert clm.lm("y ~ band", mixed.assign(band=bands)).rank == 3
+    assert clm.lm("y ~ factor(i)", mixed.assign(i=ids)).rank == 3
 
 
 def test_the_cell_that_made_a_column_text_is_named(mixed):

@@ -159,3 +159,27 @@ def test_arrays_give_the_formulas_fit(mixed):
         fit.predict([[1, 2, 3]])
     with refused("different numbers of rows"):
         clm.lm_fit(X, [1, 2])
+
+
+def test_a_fit_to_arrays_predicts_its_own_rows_whatever_they_hold(mixed):
+    days = pd.Series(pd.date_range("2024-01-01", periods=60))
+    unnamed = pd.DataFrame(mixed[["x", "z"]].to_numpy())
+    dummies = pd.get_dummies(mixed.a, drop_first=True)
+    for X, rows in [
+        (days, days),
+        (days.to_numpy(), days),
+        (mixed.a, mixed.a),
+        (unnamed[[1, 0]], unnamed),
+        (unnamed.to_numpy(), mixed[["x", "z"]]),
+        (dummies, dummies.to_numpy(int)),
+    ]:
+        fit = clm.lm_fit(X, mixed.y)
+        assert_allclose(fit.predict(rows)["fit"], fit.fitted)
+
+
+def test_a_number_is_not_taken_for_a_date(mixed):
+    days = pd.date_range("2024-01-01", periods=60)
+    fit = clm.lm("y ~ day", mixed.assign(day=days))
+    with refused("day was a date"):
+        fit.predict({"day": 2024})
+    assert clm.plot_fit(fit, interval="both", span=days[[5, 9]]).lines[0].get_xdata()[0] == days[5]

@@ -84,7 +84,9 @@ def test_the_pdf_is_printed(small_course):
     pdf = Path("site/linear-regression.pdf").read_bytes()
     assert pdf.startswith(b"%PDF")
     assert b"/Image" in pdf
-    assert b"MJXTEX" in pdf  # MathJax's fonts are embedded only if the equations were set
+    assert (
+        b"/Type3" in pdf
+    )  # MathJax's fonts are of this type, and are there only if the equations were set
 
 
 def test_the_pdf_without_chromium_is_a_clear_error(monkeypatch, capsys):

@@ -56,7 +56,9 @@ def hand_in(student, name, *records):
     notebook = read_notebook(Path(f"hw/students/{student}.ipynb"))
     for question, answer, hour in records:
         record = {"question": question, "answer": answer, "time": f"2027-01-01T{hour}:00:00+00:00"}
-        data = {RECORD_TYPE: record | {"variant": notebook.metadata.course_lm.variant}}
+        data = {
+            RECORD_TYPE: {"records": [record | {"variant": notebook.metadata.course_lm.variant}]}
+        }
         output = nbformat.v4.new_output("display_data", data)
         notebook.cells.append(nbformat.v4.new_code_cell("raise SystemExit", outputs=[output]))
     write_notebook(notebook, Path("in", name))
@@ -66,7 +68,7 @@ def hand_in(student, name, *records):
 def mark(*marks):
     """Fill the sheet in as a European spreadsheet would save it, ids' zeros lost."""
     path = "out/marking/advise-the-nursery.csv"
-    pd.read_csv(path).assign(mark=marks, comment="Good <b>").to_csv(
+    pd.read_csv(path).assign(mark=marks, comment="-1, <b>\nok").to_csv(
         path, sep=";", decimal=",", index=False
     )
 
@@ -104,6 +106,7 @@ def test_a_right_a_slipping_and_a_careless_student_in_real_kernels():
     assert outcomes("all.zip") == outcomes("all.zip") == ["graded 9.5", "graded 1", "graded 2"]
     page = Path("out/feedback/007.html").read_text("utf-8")
     assert "&lt;script&gt;Zoë" in page
+    assert ">-1, &lt;b&gt;\nok<" in page
     assert not any(tag in page for tag in ("<script>", "<i>", "<b>"))
     assert grade("all.zip").loc["007", "Section"] == "'=1+1"
 
@@ -140,6 +143,12 @@ def pad(path):
     path.write_bytes(path.read_bytes() + b" " * submissions.MAX_BYTES)
 
 
+def zip_up(path):
+    with zipfile.ZipFile("in/mine.zip", "w") as archive:
+        archive.write(path, "work/mine.ipynb")
+    path.unlink()
+
+
 def from_another_key(path):
     assert main([*ASSIGN[:-1], "other"]) == 0
     shutil.copy("other/students/007.ipynb", "in/lms_007_late.ipynb")
@@ -152,6 +161,8 @@ def from_another_key(path):
         (Path.unlink, "missing 0"),
         (cut_short, "corrupt"),
         (pad, "oversized"),
+        (lambda path: cut_short(path) or shutil.copy("hw/students/007.ipynb", "in"), "corrupt"),
+        (zip_up, "graded 1"),
         (from_another_key, "wrong-assignment"),
         (lambda path: shutil.copy("hw/students/007.ipynb", path), "never-run 0"),
         (lambda path: shutil.copy(path, "in/009.ipynb"), "duplicate 1"),
@@ -236,6 +247,7 @@ def test_an_interrupted_run_leaves_the_key_whole_and_can_be_finished(monkeypatch
         ("a.toml", "points = 3", "point = 3", "Did you mean 'points'"),
         ("a.toml", "more-trees", "more-tree", "question 3: there is no exercise"),
         ("roster.csv", ";B;", ";Bea;", "name of 008"),
+        ("roster.csv", "008", "8", "leading zeros"),
         ("roster.csv", "008", "../x", "line 3: the id '../x' is not a safe"),
         ("roster.csv", "008", "NUL", "line 3: the id 'NUL' is not a safe"),
         ("roster.csv", "008", "", "line 3: the student's id is missing"),
@@ -255,6 +267,47 @@ def test_a_refused_run_names_the_cause_and_changes_nothing(capsys, file, old, ne
     assert main(ASSIGN) == 1
     assert message in capsys.readouterr().err
     assert snapshot() == before
+
+
+def test_late_work_alone_cannot_replace_the_classs_grades(capsys):
+    Path("roster.csv").write_text("student_id\n" + "\n".join("abcdef"))
+    main(ASSIGN)
+    for student in "abcdef":
+        hand_in(student, f"{student}.ipynb", ("more-trees", "c", 10))
+    Path("in/f.ipynb").rename("late.ipynb")
+    grade()
+    assert main(["grade", "hw", "late.ipynb", "--out", "out"]) == 1
+    assert "5 students" in capsys.readouterr().err
+    assert main(["grade", "hw", "in", "late.ipynb", "--out", "out"]) == 0
+    assert pd.read_csv("out/gradebook.csv")["total"].sum() == 6
+
+
+PRIVATE = """
+from course_lm.teaching.kinds import Choice
+
+class Pick(Choice):
+    'Pick one.'
+    id = title = hint = explanation = "pick"
+    options = why_not = {"a": "A", "b": "B"}
+    correct = "a"
+"""
+
+
+@pytest.mark.parametrize(
+    ("last_line", "message"),
+    [
+        ('correct = "b"', "different answers"),
+        ('correct = "B"', "correct must be"),
+        ("def solve(self, data): return data.oops", "'pick' failed on line 8"),
+    ],
+)
+def test_a_changed_or_faulty_private_exercise_is_named(capsys, last_line, message):
+    Path("a.toml").write_text('title = "T"\nprivate = "p.py"\n[[question]]\nexercise = "pick"')
+    Path("p.py").write_text(PRIVATE)
+    assert main([*ASSIGN[:-1], "private"]) == 0
+    Path("p.py").write_text(PRIVATE.replace('correct = "a"', last_line + "  # changed"))
+    assert main([*ASSIGN[:-1], "private"]) == 1
+    assert message in capsys.readouterr().err
 
 
 def test_a_folder_with_other_files_is_not_taken_over():

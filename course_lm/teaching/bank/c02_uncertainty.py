@@ -225,3 +225,7 @@ class ReportALargePValue(Written):
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         return clm.lm("bill_depth_mm ~ bill_length_mm", data).p_value["bill_length_mm"] > 0.1
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("bill_depth_mm ~ bill_length_mm", data)
+        return {"slope": fit.coef.iloc[1], "95% interval": fit.confint().iloc[1]}

@@ -234,3 +234,11 @@ class ReplyAboutAsh(Written):
         alone = clm.lm("length ~ residu", data)
         adjusted = clm.lm("length ~ residu + nitrogen + phosphor + potassium", data)
         return alone.p_value["residu"] < 0.001 and adjusted.p_value["residu"] > 0.1
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        alone = clm.lm("length ~ residu", data)
+        adjusted = clm.lm("length ~ residu + nitrogen + phosphor + potassium", data)
+        return {
+            f"slope and 95% interval, {name}": [fit.coef["residu"], *fit.confint().loc["residu"]]
+            for name, fit in (("alone", alone), ("adjusted", adjusted))
+        }

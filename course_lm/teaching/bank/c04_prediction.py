@@ -242,3 +242,10 @@ class AdviseTheNursery(Written):
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         return 30 < clm.lm(LARCHES.formula, data).rse < 42
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm(LARCHES.formula, data)
+        tree = fit.predict(
+            {"nitrogen": 2.1, "phosphor": 0.3, "potassium": 0.9}, interval="prediction"
+        )
+        return {"prediction and 95% interval": tree, "RSE": fit.rse}

@@ -224,3 +224,7 @@ class CorrectThePlantReport(Written):
         "nearly all of them, and the RSE says by how much. A gentle curve would give a high R² "
         "too, so the claim of a straight line needs a plot of the data or of the residuals."
     )
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("stack_loss ~ air_flow", data)
+        return {"R²": fit.r_squared, "RSE": fit.rse}

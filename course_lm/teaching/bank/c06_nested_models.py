@@ -244,3 +244,9 @@ class AnswerTheLaboratory(Written):
     def shows_feature(self, data: pd.DataFrame) -> bool:
         simple, full = clm.lm("length ~ nitrogen + potassium", data), clm.lm(LARCHES.formula, data)
         return bool(clm.anova(simple, full)["p_value"].iloc[-1] > 0.05)
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        simple = clm.lm("length ~ nitrogen + potassium", data)
+        full = clm.lm("length ~ nitrogen + potassium + phosphor + residu", data)
+        df_residual, _, df, _, f, p_value = clm.anova(simple, full).iloc[-1]
+        return {"f": f, "degrees of freedom": [df, df_residual], "p-value": p_value}

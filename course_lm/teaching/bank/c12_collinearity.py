@@ -229,3 +229,12 @@ class AdviseTheCooperative(Written):
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         return clm.lm("grain ~ nitrogen + phosphate", data).p_value.iloc[1:].min() > 0.3
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("grain ~ nitrogen + phosphate", data)
+        field = fit.predict({"nitrogen": 120, "phosphate": 60}, interval="prediction")
+        return {
+            "prediction and 95% interval": field,
+            "95% interval for phosphate": fit.confint().loc["phosphate"],
+            "VIF": clm.vif(fit)["vif"].iloc[0],
+        }

@@ -236,3 +236,9 @@ class ReportOnAWatershed(Written):
         "the curved models agree closely. The report should still say that the interval assumes "
         "the chosen model, and that synthetic data describe no real river."
     )
+
+    def figures(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("peak_flow ~ area + I(area^2) + precipitation + elevation", data)
+        site = {"area": 160, "precipitation": 43.6, "elevation": 728}
+        interval = fit.predict(site, interval="prediction", level=0.9)
+        return {"prediction and 90% interval, with area² added to all three predictors": interval}

@@ -14,7 +14,8 @@ from course_lm.errors import CourseError
 from course_lm.teaching.coursework.assignment import read_assignment
 from course_lm.teaching.coursework.files import claim_folder, write_whole
 from course_lm.teaching.coursework.handout import make_handout
-from course_lm.teaching.coursework.key import Entry, Key, new_key, read_key, write_key
+from course_lm.teaching.coursework.key import Entry, new_key, read_key, write_key
+from course_lm.teaching.coursework.reruns import require_same_assignment, require_same_students
 from course_lm.teaching.coursework.roster import Details, read_roster
 
 WORTH_SHARING = 100
@@ -27,7 +28,8 @@ def assign(file: Path, roster: Path, out: Path, id_column: str = "student_id") -
     key, notebooks = new_key(assignment), out / "students"
     stored = read_key(out) if (out / "key.json").exists() else None
     if stored and stored["students"]:
-        require_unchanged(stored, key, students)
+        require_same_assignment(stored, assignment)
+        require_same_students(stored, students)
         key = stored
     elif stored:  # a first run was interrupted, and its notebooks follow from this secret
         key["secret"] = stored["secret"]
@@ -57,33 +59,6 @@ def assign(file: Path, roster: Path, out: Path, id_column: str = "student_id") -
     if added:
         write_key(out, {**key, "students": known | added})
     return len(added), len(known) + len(added)
-
-
-def require_unchanged(stored: Key, fresh: Key, students: dict[str, Details]) -> None:
-    def as_handed_out(key: Key) -> dict[str, object]:
-        questions = [(q["id"], q["prompt"], q["points"], q["form"]) for q in key["questions"]]
-        return {"title": key["title"], "instructions": key["instructions"], "questions": questions}
-
-    for part, old in as_handed_out(stored).items():
-        if as_handed_out(fresh)[part] != old:
-            raise CourseError(
-                f"The assignment was handed out with different {part}, and what was handed out "
-                "never changes. Undo the change, or give --out a new folder."
-            )
-    by_lower_case = {student.casefold(): student for student in stored["students"]}
-    for student, details in students.items():
-        if (old_id := by_lower_case.get(student.casefold())) is None:
-            continue
-        if old_id != student:
-            raise CourseError(
-                f"The id {student!r} differs only in case from {old_id!r} in the key."
-            )
-        for column, old in stored["students"][student]["details"].items():
-            if details.get(column) not in (None, "", old):
-                raise CourseError(
-                    f"The {column} of {student} was {old!r} and is now {details[column]!r}, but an "
-                    "entry never changes. To add students, a roster of the new ones is enough."
-                )
 
 
 def make_handouts(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course_lm.errors import CourseError
 
+FORMULA_SIGNS = ("=", "+", "-", "@")
 IGNORE_ALL = "# Written by course-lm: answers and marks stay out of git.\n*\n"
 
 
@@ -48,5 +49,10 @@ def as_cell(value: object) -> str:
     """Keep a spreadsheet from running text as a formula."""
     if not isinstance(value, str):
         return "" if value is None else f"{value:g}"
-    text = " ".join(value.replace("\0", " ").split())
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
+    text = value.replace("\0", " ").replace("\r", "").strip()
+    return "'" + text if text.startswith(FORMULA_SIGNS) else text
+
+
+def as_typed(cell: str) -> str:
+    """Undo ``as_cell``."""
+    return cell.removeprefix("'") if cell[1:].startswith(FORMULA_SIGNS) else cell

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -10,7 +13,7 @@ from course_lm.errors import CourseError
 from course_lm.teaching.coursework.assignment import Assignment
 from course_lm.teaching.coursework.key import Entry, derive
 from course_lm.teaching.coursework.roster import Details
-from course_lm.teaching.kinds import Exercise
+from course_lm.teaching.kinds import Exercise, Written
 from course_lm.teaching.notebooks import Cell, answer_line, code_cell, markdown_cell, notebook
 
 HOW_TO_HAND_IN = """\
@@ -37,10 +40,13 @@ def make_handout(
 ) -> tuple[str, Entry]:
     """Return the notebook's text, and the entry that grades it."""
     variant = "clm-" + derive(secret, "variant", student).hex()[:24]
-    checks, questions, cells = {}, "", []
+    checks, figures, questions, cells = {}, {}, "", []
     for number, (exercise, points) in enumerate(assignment.questions, start=1):
         rng = np.random.default_rng(int.from_bytes(derive(secret, "data", student, exercise.id)))
-        data, checks[exercise.id] = exercise.variant(rng)
+        with blaming(exercise):
+            data, checks[exercise.id] = exercise.variant(rng)
+            if isinstance(exercise, Written):
+                figures[exercise.id] = exercise.spell_figures(data)
         question = {"form": exercise.form, "data": as_lists(data, exercise)}
         questions += f"    {exercise.id!r}: {question!r},\n"
         cells += question_cells(number, exercise, points)
@@ -67,8 +73,23 @@ def make_handout(
         "variant": variant,
         "details": details,
         "checks": checks,
+        "figures": figures,
         "notebook_sha256": digest,
     }
+
+
+@contextmanager
+def blaming(exercise: Exercise) -> Iterator[None]:
+    """A private exercise is someone's new code, so name it, and its line, in any error."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [
+            n for frame, n in frames if frame.f_globals["__name__"] == type(exercise).__module__
+        ]
+        where = f"The exercise {exercise.id!r} failed" + (f" on line {lines[-1]}" if lines else "")
+        raise CourseError(f"{where}: {type(error).__name__}: {error}") from error
 
 
 def question_cells(number: int, exercise: Exercise, points: float) -> list[Cell]:

@@ -29,6 +29,7 @@ class Entry(TypedDict):
     variant: str
     details: Details
     checks: dict[str, list[Row]]
+    figures: dict[str, str]
     notebook_sha256: str
 
 

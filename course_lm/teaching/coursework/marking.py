@@ -6,15 +6,16 @@ sorting, and a spreadsheet's liberties with ids, and is never applied to a diffe
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from course_lm.data.reader import read_text_rows
 from course_lm.errors import CourseError
-from course_lm.teaching.coursework.files import write_csv
+from course_lm.teaching.coursework.files import as_typed, write_csv
 from course_lm.teaching.coursework.key import Question
 
-COLUMNS = ["ref", "student_id", "answer", "mark", "comment"]
+COLUMNS = ["ref", "student_id", "answer", "figures", "mark", "comment"]
 
 
 def reference(variant: str, question: str, answer: str) -> str:
@@ -28,10 +29,10 @@ class MarkingSheet:
     marks: dict[str, float]
     has_grown: bool = False
 
-    def mark_for(self, ref: str, student: str, answer: str) -> tuple[float | None, str]:
+    def mark_for(self, ref: str, **cells: str) -> tuple[float | None, str]:
         """Return the mark and the comment. An answer that is not on the sheet joins it."""
         if ref not in self.rows:
-            self.rows[ref] = {"ref": ref, "student_id": student, "answer": answer}
+            self.rows[ref] = {"ref": ref} | cells
             self.has_grown = True
         return self.marks.get(ref), self.rows[ref].get("comment", "")
 
@@ -44,25 +45,29 @@ class MarkingSheet:
 
 def open_sheet(folder: Path, question: Question) -> MarkingSheet:
     sheet = MarkingSheet(folder / f"{question['id']}.csv", {}, {})
-    if (workbook := sheet.path.with_suffix(".xlsx")).exists():
-        raise CourseError(
-            f"Marks are read from {sheet.path.name}. Save {workbook} so, then move it."
-        )
     if not sheet.path.exists():
         return sheet
-    rows, grid = read_text_rows(sheet.path, header=1)
-    for row, cells in rows.items():
-        if not cells.get("ref") or "mark" not in cells or cells["ref"] in sheet.rows:
-            raise grid.error(
-                row, "each row needs its own ref, as it was written, and a mark column."
-            )
+    rows, grid = read_text_rows(sheet.path, is_ours=True)
+    if absent := {"ref", "mark", "comment"} - {name.lower() for name in grid.layout.names}:
+        raise grid.source.error(1, f"the column {min(absent)!r} is gone. Put it back.")
+    for row, typed in rows.items():
+        cells = {(c.lower() if c.lower() in COLUMNS else c): as_typed(v) for c, v in typed.items()}
+        if not cells["ref"] or cells["ref"] in sheet.rows:
+            raise grid.error(row, "this row has no ref of its own. Restore it, or remove the row.")
         sheet.rows[cells["ref"]] = cells
-        if cells["mark"]:
-            digits = cells["mark"].replace(",", ".")
-            if not digits.replace(".", "", 1).isdecimal() or float(digits) > question["points"]:
-                fault = (
-                    f"the mark {cells['mark']!r} is not a number from 0 to {question['points']:g}."
-                )
-                raise grid.error(row, fault)
+        if mark := cells["mark"]:
+            digits, most = mark.replace(",", "."), question["points"]
+            if not digits.replace(".", "", 1).isdecimal() or float(digits) > most:
+                raise grid.error(row, f"the mark {mark!r} is not a number from 0 to {most:g}.")
             sheet.marks[cells["ref"]] = float(digits)
     return sheet
+
+
+def require_only(folder: Path, sheets: Iterable[MarkingSheet]) -> None:
+    """Marks that were saved under another name would be passed over in silence."""
+    for path in sorted(set(folder.glob("[!.~]*")) - {sheet.path for sheet in sheets}):
+        if path.suffix.lower() in (".csv", ".xlsx", ".xls", ".ods", ".numbers"):
+            raise CourseError(
+                f"{path} is not read. If it holds marks, save it as CSV under its question's name. "
+                "Then move it out of that folder."
+            )

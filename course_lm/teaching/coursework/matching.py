@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from course_lm.teaching.check_table import Answer
 from course_lm.teaching.coursework.key import Key
@@ -30,23 +31,23 @@ def match_files(key: Key, submissions: Iterable[Submission]) -> tuple[dict[str, 
     ids = {student.casefold(): student for student in key["students"]}
     questions = {question["id"] for question in key["questions"]}
     files: dict[str, list[Submission]] = {student: [] for student in key["students"]}
-    misnamed, strays = {}, []
+    misnamed, strays = [], []
     for submission in submissions:
         submission.answers = {q: a for q, a in submission.answers.items() if q in questions}
         owner, named = owners.get(submission.variant or ""), named_student(submission.file, ids)
         if owner is None:
             submission.fault, submission.answers = submission.fault or "wrong-assignment", {}
-        elif named not in (None, owner):
-            misnamed[named] = submission.file
+        elif named and named != owner:
+            misnamed.append((submission.file, named, owner))
         if student := owner or named:
             files[student].append(submission)
         else:
             strays.append(f"{submission.file} {FAULTS[submission.fault or 'corrupt']}.")
     work = {student: weigh(found) for student, found in files.items()}
-    for student, file in misnamed.items():
-        if student and work[student].status == "missing":
+    for file, named, owner in misnamed:
+        for student in (named, owner):
             work[student].notes.append(
-                f"{file} bears this id, but holds another student's variant."
+                f"{file} bears the id {named}, but is the notebook of {owner}."
             )
     return work, strays
 
@@ -56,7 +57,11 @@ def named_student(file: str, ids: dict[str, str]) -> str | None:
     name = file.casefold()[-200:]
     starts = [match.start() for match in re.finditer(r"(?<![^\W_])[^\W_]", name)]
     ends = [match.end() for match in re.finditer(r"[^\W_](?![^\W_])", name)]
-    found = {name[start:end] for start in starts for end in ends} & ids.keys()
+    words = {name[start:end] for start in starts for end in ends}
+    # The 2 in "homework 2" is no id, but a file called 2.ipynb is that student's.
+    found = {
+        w for w in words & ids.keys() if not w.isdecimal() or len(w) > 2 or w == Path(name).stem
+    }
     longest = [word for word in found if not any(word in other for other in found - {word})]
     return ids[longest[0]] if len(longest) == 1 else None
 
@@ -64,8 +69,10 @@ def named_student(file: str, ids: dict[str, str]) -> str | None:
 def weigh(files: list[Submission]) -> Work:
     notes = [f"{file.file} {FAULTS[file.fault]}." for file in files if file.fault]
     sound = [file for file in files if not file.fault]
-    if not sound:
-        return Work(files[0].fault or "", None, notes) if files else Work("missing", {})
+    if not files:
+        return Work("missing", {})
+    if notes and not any(file.answers for file in sound):
+        return Work(next(file.fault for file in files if file.fault), None, notes)
     if ignored := sum(file.ignored for file in sound):
         notes.append(f"Ignored {ignored} record(s) that were damaged or from another notebook.")
     if len(sound) > 1:

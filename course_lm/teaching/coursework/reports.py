@@ -4,6 +4,7 @@ import io
 import re
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,17 +33,30 @@ def stamp(key: Key) -> str:
     return derive(key["secret"], "grades").hex()[:16]
 
 
-def require_own_folder(out: Path, key: Key) -> None:
-    path = out / ".assignment"
-    if path.is_file() and path.read_text("utf-8") != stamp(key):
+def handed_in_by(results: list[Result]) -> list[str]:
+    return [result.student for result in results if result.status != "missing"]
+
+
+def require_safe_to_replace(out: Path, key: Key, results: list[Result]) -> None:
+    """Refuse to write over another assignment's grades, or a whole class's with a few late ones."""
+    if not (out / ".assignment").is_file():
+        return
+    owner, *before = (out / ".assignment").read_text("utf-8").split("\n")
+    if owner != stamp(key):
         raise CourseError(f"{out} holds another assignment's grades. Give --out a new folder.")
+    lost = set(before) - set(handed_in_by(results))
+    if len(lost) > max(3, len(before) / 2):
+        raise CourseError(
+            f"{len(lost)} students graded in {out} have no file among these submissions, and would "
+            "get 0. Name every folder and zip in one command, the earlier ones too."
+        )
 
 
 def write_reports(out: Path, key: Key, results: list[Result], strays: list[str]) -> None:
     pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
     pages.filters["with_code"] = with_code
     possible = sum(question["points"] for question in key["questions"])
-    write_whole(out / ".assignment", stamp(key))
+    write_whole(out / ".assignment", "\n".join([stamp(key), *handed_in_by(results)]))
     for result in results:
         page = pages.get_template("feedback.html").render(key=key, result=result, possible=possible)
         write_whole(out / "feedback" / f"{result.student}.html", page)
@@ -52,7 +66,8 @@ def write_reports(out: Path, key: Key, results: list[Result], strays: list[str])
         tallies=tallies,
         plot=success_plot(tallies),
         statuses=Counter(result.status for result in results).most_common(),
-        doubtful=[r for r in results if r.status not in ("graded", "awaiting-marks")],
+        doubtful=[result for result in results if result.notes],
+        missing=[result.student for result in results if result.status == "missing"],
         strays=strays,
     )
     write_whole(out / "report.html", report)
@@ -69,11 +84,18 @@ def write_gradebook(path: Path, key: Key, results: list[Result], possible: float
             *(result.entry["details"].get(column) for column in theirs),
             *(result.total, possible, result.status),
             *([score.points for score in result.scores] or [None] * len(key["questions"])),
-            " ".join(result.notes),
+            " ".join(notes_on(result)),
         ]
         for result in results
     )
     write_csv(path, ["student_id", *renamed, *ours], rows)
+
+
+def notes_on(result: Result) -> Iterator[str]:
+    yield from result.notes
+    for verdict, label in (("blank", "Nothing recorded for"), ("unmarked", "Not yet marked:")):
+        if (names := result.questions_that_are(verdict)) and result.has_answers:
+            yield f"{label} {', '.join(names)}."
 
 
 def tally(question: Question, position: int, results: list[Result]) -> Tally:
@@ -93,9 +115,11 @@ def success_plot(tallies: list[Tally]) -> str:
     names = [plain(f"{n}. {each.question['title']}") for n, each in enumerate(tallies, start=1)]
     bars = ax.barh(names, [100 * (each.share or 0) for each in tallies], color=COLORS["residual"])
     ax.bar_label(
-        bars, ["no marks yet" if each.share is None else "" for each in tallies], padding=4
+        bars,
+        ["no marks" if each.share is None else f"{each.share:.0%}" for each in tallies],
+        padding=4,
     )
-    ax.set(xlim=(0, 100), xlabel="Points earned by those who answered (%)")
+    ax.set(xlim=(0, 110), xlabel="Points earned by those who answered (%)")
     ax.invert_yaxis()
     figure.savefig(image, format="png", dpi=110)
     return b64encode(image.getvalue()).decode()

@@ -8,7 +8,8 @@ from course_lm.data.reader import read_text_rows
 from course_lm.errors import CourseError, list_some
 
 MAX_STUDENTS = 20_000
-SAFE_ID = re.compile(r"[^\W_](?:[\w.@+ -]{0,58}\w)?")
+NOT_STUDENTS = {"Points Possible", "Manual Posting", "Student, Test"}  # rows that Canvas adds
+SAFE_ID = re.compile(r"#?[^\W_](?:[\w.@+ -]{0,58}\w)?")
 WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(?:\..*)?", re.IGNORECASE)
 
 Details = dict[str, str]
@@ -35,7 +36,7 @@ def read_roster(path: Path, id_column: str = "student_id") -> dict[str, Details]
     first_row: dict[str, int] = {}
     for row, details in rows.items():
         student = details.pop(ids)
-        if not student and "Points Possible" in details.values():  # Canvas's second header
+        if not student and NOT_STUDENTS & set(details.values()):
             continue
         if fault := id_fault(student):
             raise grid.error(row, fault)

@@ -25,7 +25,15 @@ class Result:
     entry: Entry
     status: str
     notes: list[str]
+    """What was odd about the student's files."""
     scores: list[Score]
+
+    def questions_that_are(self, verdict: str) -> list[str]:
+        return [score.question["id"] for score in self.scores if score.verdict == verdict]
+
+    @property
+    def has_answers(self) -> bool:
+        return any(score.answer for score in self.scores)
 
     @property
     def total(self) -> float | None:
@@ -43,14 +51,10 @@ def score_student(
     if work.answers is None:
         return Result(student, entry, work.status, work.notes, [])
     scores = [score(student, entry, q, work.answers.get(q["id"]), sheets) for q in questions]
-    status, notes = work.status, list(work.notes)
-    for verdict, label in (("blank", "Nothing recorded for"), ("unmarked", "Not yet marked:")):
-        names = [each.question["id"] for each in scores if each.verdict == verdict]
-        if names and work.answers:
-            notes.append(f"{label} {', '.join(names)}.")
-    if status == "graded" and any(each.points is None for each in scores):
-        status = "awaiting-marks"
-    return Result(student, entry, status, notes, scores)
+    is_waiting = work.status == "graded" and any(each.points is None for each in scores)
+    return Result(
+        student, entry, "awaiting-marks" if is_waiting else work.status, work.notes, scores
+    )
 
 
 def score(
@@ -65,7 +69,9 @@ def score(
     spelled = spell_answer(question["form"], answer)
     if question["id"] in sheets:
         ref = reference(entry["variant"], question["id"], spelled)
-        mark, comment = sheets[question["id"]].mark_for(ref, student, spelled)
+        mark, comment = sheets[question["id"]].mark_for(
+            ref, student_id=student, answer=spelled, figures=entry["figures"][question["id"]]
+        )
         if mark is None:
             return Score(question, "unmarked", None, "Not marked yet.", spelled)
         return Score(question, "marked", mark, comment, spelled)

@@ -1,5 +1,6 @@
 """Read the answers recorded in handed-in files. Nothing is run, and nothing is unpacked to disk."""
 
+import io
 import json
 import re
 import zipfile
@@ -44,10 +45,13 @@ def handed_in(place: Path) -> Iterator[list[tuple[str, Opener]]]:
             [(p.relative_to(place).as_posix(), partial(p.open, "rb")) for p in paths]
         )
         return
+    if place.suffix == ".ipynb" and place.is_file():
+        yield worth_reading([(place.name, partial(place.open, "rb"))])
+        return
     try:
         archive = zipfile.ZipFile(place)
     except (OSError, zipfile.BadZipFile):
-        raise CourseError(f"{place} is neither a folder nor a readable zip file.") from None
+        raise CourseError(f"{place} is not a folder, a notebook or a readable zip file.") from None
     with archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
         yield worth_reading(
@@ -66,6 +70,8 @@ def read_submission(name: str, opener: Opener) -> Submission:
     try:
         with opener() as file:
             raw = file.read(MAX_BYTES + 1)
+        if len(raw) <= MAX_BYTES and raw.startswith(b"PK\x03\x04"):
+            raw = only_notebook_in(zipfile.ZipFile(io.BytesIO(raw)))
         if len(raw) <= MAX_BYTES:
             return read_notebook(name, json.loads(raw))
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
@@ -78,10 +84,18 @@ def read_submission(name: str, opener: Opener) -> Submission:
     return Submission(name, variant and variant[0], fault)
 
 
+def only_notebook_in(archive: zipfile.ZipFile) -> bytes:
+    """Some students zip their work."""
+    files = worth_reading([(name, partial(archive.open, name)) for name in archive.namelist()])
+    (opener,) = [opener for name, opener in files if name.endswith(".ipynb")]
+    with opener() as file:
+        return file.read(MAX_BYTES + 1)
+
+
 def read_notebook(name: str, notebook: dict[str, Any]) -> Submission:
     cells = notebook["cells"]
     shown = [out.get("data", {}) for cell in cells for out in cell.get("outputs", [])]
-    records = [data[RECORD_TYPE] for data in shown if RECORD_TYPE in data]
+    records = [r for data in shown if RECORD_TYPE in data for r in data[RECORD_TYPE]["records"]]
     set_up = [text for cell in cells if "Homework(" in (text := "".join(cell.get("source", "")))]
     stamp = notebook.get("metadata", {}).get("course_lm")
     # Pasted cells can bring another's variant along, so the stamp counts if anything bears it out.
