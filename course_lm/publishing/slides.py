@@ -5,6 +5,7 @@ A marked cell gives a title and key points. Its equations or outputs come from t
 
 import re
 import shutil
+import textwrap
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,4 +63,7 @@ def as_html(output: NotebookNode, alt: str) -> Markup:
         return Markup('<div class="output">{}</div>').format(Markup(data["text/html"]))
     kind = "warning" if output.get("name") == "stderr" else "output"
     text = output.get("text") or data.get("text/plain", "")
-    return Markup('<pre class="{}">{}</pre>').format(kind, text.rstrip())
+    lines = [
+        textwrap.fill(line, 60) if len(line) > 85 else line for line in text.rstrip().split("\n")
+    ]
+    return Markup('<pre class="{}">{}</pre>').format(kind, "\n".join(lines))

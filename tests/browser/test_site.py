@@ -188,6 +188,14 @@ def test_the_site_shows_the_lectures_f(page):
     assert any("14.24" in text for text in page.locator(".cell_output").all_inner_texts())
 
 
+def test_the_menu_opens_on_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    visit(page, PREDICTION)
+    page.locator(".primary-toggle:visible").tap()
+    page.locator("a:visible", has_text="7. Categories").tap(timeout=5000)
+    page.wait_for_url("**/07-categories.html", wait_until="networkidle")
+
+
 def test_search_finds_a_chapter(page):
     visit(page, "search.html?q=Newey")
     page.wait_for_selector("ul.search a[href*='11-variance']")
