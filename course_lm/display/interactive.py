@@ -29,6 +29,7 @@ class Slider:
             f'<label style="display:block;margin:.3em 0">{escape(self.label)}: '
             f'<b>{texts[position]}</b><input type="range" min="0" max="{len(texts) - 1}" '
             f'value="{position}" aria-valuetext="{texts[position]}" data-texts="{"|".join(texts)}" '
+            'data-lm-suppress-shortcuts="true" '  # JupyterLab leaves the arrow keys to the slider
             'autocomplete="off" style="display:block;width:100%;height:1.6em;margin:0"></label>'
         )
 
@@ -51,9 +52,7 @@ class Explorer:
         frames = json.dumps(self.frames).replace("</", r"<\/")
         script = Path(__file__).with_name("interactive.js").read_text("utf-8")
         return (
-            # The data-lm attribute makes JupyterLab leave the arrow keys to the sliders.
-            '<div class="course-explorer" style="max-width:560px" '
-            'data-lm-suppress-shortcuts="true" oninput="showCourseFrame(this)">'
+            '<div class="course-explorer" style="max-width:560px" oninput="showCourseFrame(this)">'
             f'<img src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" '
             f'alt="{escape(caption)}" style="width:100%;border-radius:4px">'
             f'<p aria-live="polite">{escape(caption)}</p>'
