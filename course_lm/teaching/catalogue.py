@@ -11,7 +11,7 @@ from types import ModuleType
 
 from course_lm.errors import CourseError
 from course_lm.teaching import bank
-from course_lm.teaching.kinds import Choice, Exercise, Number, Numbers, Written
+from course_lm.teaching.kinds import SKILLS, Choice, Exercise, Number, Numbers, Written
 from course_lm.teaching.variants import Simulated
 
 
@@ -75,6 +75,8 @@ def checked(exercise: Exercise) -> Exercise:
 def setting_fault(exercise: Exercise) -> str | None:
     if exercise.data is not None and not isinstance(exercise.data, Simulated):
         return "data must be Simulated(function), Sampled(...) or Remeasured(...)"
+    if exercise.skill not in SKILLS:
+        return f"skill must be one of: {', '.join(SKILLS)}"
     if isinstance(exercise, Written) and isinstance(exercise.rubric, str):
         return "rubric must be a list of points"
     if isinstance(exercise, Numbers) and exercise.labels == Number.labels:
