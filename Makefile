@@ -34,4 +34,5 @@ $(UV):
 
 .venv/.synced: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --all-extras --inexact --python .tools/bin/python
+	$(BIN)/python -m compileall -q course_lm
 	touch $@

@@ -21,6 +21,7 @@ def python(*arguments, folder=None):
 
 
 def importing():
+    python("-m", "compileall", "-q", *clm.__path__)  # as any installer does
     libraries = "import numpy, pandas, scipy.linalg, scipy.special"
     peers = {"its libraries": lambda: python("-c", libraries)}
     race("`import course_lm`", lambda: python("-c", "import course_lm"), peers)
@@ -33,24 +34,31 @@ def reading():
     mixed["id"] = np.arange(len(mixed))
     mixed["site"] = rng.choice(["North", "South", "Liège", "West"], len(mixed))
     mixed["day"] = rng.choice(pd.date_range("2020-01-01", periods=999).astype(str), len(mixed))
+    tables = [
+        ("numbers", numbers[:120_000]),
+        ("numbers", numbers),
+        ("numbers and a group", numbers.assign(g=rng.choice(["low", "high"], len(numbers)))),
+        ("numbers, accented text and dates", mixed),
+        ("the same, with a text id on each row", mixed.assign(id="p" + mixed["id"].astype(str))),
+    ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")
-        for kind, table in [
-            ("numbers", numbers[:120_000]),
-            ("numbers", numbers),
-            ("numbers, ids, text and dates", mixed),
-        ]:
+        for kind, table in tables:
             table.to_csv(path, index=False)
-            dates = ["day"] if "day" in table else False
-            race(
-                f"`read_data`, {path.stat().st_size / 1e6:.0f} MB of {kind}",
-                lambda: clm.read_data(path)["y"].sum(),
-                {"`read_csv`": lambda dates=dates: pd.read_csv(path, parse_dates=dates)["y"].sum()},
-            )
+            peers = {"`read_csv`": lambda: pd.read_csv(path)["y"].sum()}
+            if "day" in table:
+                peers["with dates"] = lambda: pd.read_csv(path, parse_dates=["day"])["y"].sum()
+            work = f"`read_data`, {path.stat().st_size / 1e6:.0f} MB: {kind}"
+            race(work, lambda: clm.read_data(path)["y"].sum(), peers)
 
 
 def coursework():
-    for students, ready in [(100, "example"), (1_000, "example"), (1_000, "term-3")]:
+    for students, ready in [
+        (100, "example"),
+        (1_000, "example"),
+        (1_000, "week-3"),
+        (1_000, "term-5"),
+    ]:
         with tempfile.TemporaryDirectory() as folder:
             race_coursework(Path(folder), students, ready)
 

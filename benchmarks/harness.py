@@ -50,8 +50,12 @@ def measure_r(data: pd.DataFrame, code: str, setup: str) -> tuple[float, object]
     return float(lines[0]), np.array(lines[1:], dtype=float)
 
 
+def three_digits(number: float) -> str:
+    return f"{float(f'{number:.3g}'):g}"
+
+
 def spell(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{float(f'{seconds * 1000:.3g}'):g} ms"
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{three_digits(seconds * 1000)} ms"
 
 
 def race(work, ours, peers=None, *, r=None, rtol=1e-6, design_bytes=None, memory=True):
@@ -68,7 +72,7 @@ def race(work, ours, peers=None, *, r=None, rtol=1e-6, design_bytes=None, memory
             np.testing.assert_allclose(np.ravel(answer), np.ravel(expected), rtol, err_msg=name)
     ranked = sorted((taken, name) for name, (taken, _) in results.items())
     others = ", ".join(
-        f"{name} {spell(taken)} (**{taken / seconds:.3g}×**)" for taken, name in ranked
+        f"{name} {spell(taken)} (**{three_digits(taken / seconds)}×**)" for taken, name in ranked
     )
     peak = peak_bytes(ours) if memory else 0
     used = f"{peak / 1e6:.0f} MB" if peak > 1e6 else ""

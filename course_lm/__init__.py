@@ -6,8 +6,10 @@
 39.85
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from course_lm.data.bundled import load_data
-from course_lm.data.reader import read_data
 from course_lm.diagnostics.collinearity import condition_number, singular_values, vif
 from course_lm.diagnostics.deletion import dfbetas, influence
 from course_lm.diagnostics.residual_tests import (
@@ -38,9 +40,20 @@ from course_lm.model.selection import drop1, step
 from course_lm.model.simulation import bootstrap, sampling_distribution, simulate
 from course_lm.model.validation import cross_validate, press
 from course_lm.solver.textbook import solve_normal_equations, solve_qr, solve_svd
-from course_lm.teaching.explorers import explore
-from course_lm.teaching.homework import Homework
-from course_lm.teaching.practice import exercise
+
+if TYPE_CHECKING:
+    from course_lm.data.reader import read_data
+    from course_lm.teaching.explorers import explore
+    from course_lm.teaching.homework import Homework
+    from course_lm.teaching.practice import exercise
+
+# Fitting a model needs none of these, so they are imported when first used.
+_ON_FIRST_USE = {
+    "read_data": "data.reader",
+    "explore": "teaching.explorers",
+    "Homework": "teaching.homework",
+    "exercise": "teaching.practice",
+}
 
 __all__ = [
     "COLORS",
@@ -92,3 +105,13 @@ __all__ = [
     "vcov",
     "vif",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'course_lm' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"course_lm.{_ON_FIRST_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -15,7 +15,16 @@ from course_lm.formula.functions import Memory
 from course_lm.formula.syntax import Node
 from course_lm.formula.table import Data, Table
 from course_lm.formula.terms import Formula, expand, names_in
-from course_lm.formula.values import EVERY_ROW, Factor, Numbers, Rows, Value, as_factor
+from course_lm.formula.values import (
+    EVERY_ROW,
+    MAX_LEVELS,
+    Factor,
+    Numbers,
+    Rows,
+    Value,
+    as_factor,
+    too_many_levels,
+)
 
 
 @dataclass(frozen=True)
@@ -135,6 +144,8 @@ def learn_levels(formula: Formula, variables: dict[str, Value], rows: Rows) -> L
     levels = {}
     for label, value in variables.items():
         if isinstance(value, Factor):
+            if len(value.levels) > MAX_LEVELS:
+                raise formula.variables[label].place.error(too_many_levels(len(value.levels)))
             levels[label] = value.take(rows).used_levels()
             check_levels(formula.variables[label], value, levels[label])
         elif value.kind == "logical":

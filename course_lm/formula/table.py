@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError, suggest
 from course_lm.formula.syntax import spell_number
-from course_lm.formula.values import Factor, Numbers, Value
+from course_lm.formula.values import MAX_LEVELS, Factor, Numbers, Value
 
 Data = Any
 """A pandas or polars DataFrame, or a dict of columns."""
@@ -101,8 +101,13 @@ def read_column(column: Any, name: str, n_rows: int) -> Value:
         column = as_series(column, name, n_rows)
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        levels = tuple(map(spell_level, dtype.categories))
-        return Factor(column.array.codes, levels).with_levels(tuple(dict.fromkeys(levels)))
+        values = column.array
+        if len(values.categories) > MAX_LEVELS:
+            values = values.remove_unused_categories()
+        if len(values.categories) > MAX_LEVELS:
+            return Factor(values.codes, tuple(map(str, values.categories.tolist())))
+        levels = tuple(map(spell_level, values.categories))
+        return Factor(values.codes, levels).with_levels(tuple(dict.fromkeys(levels)))
     if dtype.kind in "fiu" and isinstance(dtype, np.dtype):
         return Numbers(column.to_numpy())
     if dtype.kind in "fiub":
@@ -144,6 +149,8 @@ def read_objects(column: pd.Series, name: str) -> Value:
     if held != "string" and not all(isinstance(item, str | Real) for item in column.dropna()):
         raise CourseError(f"The column {name!r} is not numeric, text, True/False or dates.")
     codes, distinct = pd.factorize(column)
+    if len(distinct) > MAX_LEVELS:  # fine in y ~ . - id, and refused as a term
+        return Factor(codes, tuple(map(str, distinct.tolist())), from_text=True)
     levels = tuple(map(spell_level, distinct.tolist()))
     in_order = sorted(set(levels), key=lambda level: (level.lower(), level.swapcase()))
     return Factor(codes, levels, from_text=True).with_levels(tuple(in_order))

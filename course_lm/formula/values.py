@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Mask, Positions, Vector
+from course_lm.errors import CourseError
 from course_lm.formula.syntax import spell_number
 
 Rows = Positions | slice
 EVERY_ROW = slice(None)
+MAX_LEVELS = 50_000
+"""Far more than a design can hold. Past it, levels are not even spelled out and sorted."""
 SECONDS_PER_DAY = 86_400
 
 
@@ -84,11 +87,17 @@ class Factor:
 Value = Numbers | Factor
 
 
+def too_many_levels(count: int) -> str:
+    return f"This has {count:,} levels, past the limit of {MAX_LEVELS:,} for a factor. Is it an id?"
+
+
 def as_factor(value: Value) -> Factor:
     """Make each distinct value a level, as R's ``factor`` does."""
     if isinstance(value, Factor):
         return replace(value, from_text=False)
     codes, distinct = pd.factorize(np.atleast_1d(value.floats), sort=True)
+    if len(distinct) > MAX_LEVELS:
+        raise CourseError(too_many_levels(len(distinct)))
     if value.kind == "logical":
         levels = ["TRUE" if flag else "FALSE" for flag in distinct]
     elif value.kind == "date":

@@ -3,6 +3,8 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import nbformat
@@ -82,11 +84,12 @@ def visit(page, path):
 
 
 def serious_findings(page, within):
-    from axe_playwright_python.sync_playwright import Axe
-
+    # Only the package's copy of axe-core is used: importing it needs a UTF-8 locale.
+    script = Path(find_spec("axe_playwright_python").origin).with_name("axe.min.js")
+    page.evaluate(script.read_text("utf-8"))
     # With preload on, axe itself requests each stylesheet's imports, at the wrong address.
-    options = {"resultTypes": ["violations"], "preload": False}
-    found = Axe().run(page, context=within, options=options).response
+    run = "within => axe.run(within, { resultTypes: ['violations'], preload: false })"
+    found = page.evaluate(run, within)
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
     return [(v["id"], node["html"][:120]) for v in serious for node in v["nodes"]]
 

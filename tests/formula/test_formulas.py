@@ -66,6 +66,11 @@ def test_an_id_used_as_a_factor_is_refused_before_any_matrix_is_made():
     data = {"y": np.arange(50_000.0), "id": [f"p{i}" for i in range(50_000)]}
     with pytest.raises(clm.CourseError, match="id alone has 50,000 levels"):
         clm.lm("y ~ id", data)
+    huge = pd.DataFrame({"y": np.arange(60_000) % 7, "x": np.arange(60_000)})
+    for ids in (huge.x, huge.x.astype(str), huge.x.astype("category")):
+        with pytest.raises(clm.CourseError, match="60,000 levels"):
+            clm.lm("y ~ factor(id)", huge.assign(id=ids))
+        assert clm.lm("y ~ . - id", huge.assign(id=ids)).rank == 2
     with pytest.raises(clm.CourseError, match="cells"):
         clm.lm("y ~ factor(g)", {"y": np.ones(400_000), "g": np.arange(400_000) % 1900})
 
