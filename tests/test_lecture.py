@@ -1,5 +1,6 @@
 """The lecture's printed values. They are typed here, so no refresh can change them."""
 
+import json
 import os
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import course_lm as clm
+from course_lm.data.bundled import COURSE_FOLDER
 
 INTERACTION = "length ~ nitrogen * phosphor + potassium"
 WITH_ASH = "length ~ nitrogen + phosphor + potassium + residu"
@@ -37,6 +39,13 @@ def test_the_f_test(larches):
     table = clm.anova(clm.lm("length ~ phosphor", larches), clm.lm(WITH_ASH, larches))
     assert table["ss_residual"].round(2).tolist() == [91404.49, 30121.92]
     assert f"{table['f_value'][2]:.5f} {table['p_value'][2]:.3e}" == "14.24139 2.744e-05"
+
+
+def test_the_twin_has_the_stored_means_and_covariances(larches):
+    moments = json.loads((COURSE_FOLDER / "datasets" / "larches_moments.json").read_text("utf-8"))
+    columns = [larches[name.split(":")].prod(axis=1) for name in moments["columns"]]
+    assert_allclose(np.mean(columns, axis=1), moments["mean"], rtol=1e-9)
+    assert_allclose(np.cov(columns), moments["covariance_n_minus_1"], rtol=1e-8)
 
 
 def test_the_guides_streamflow_prediction():

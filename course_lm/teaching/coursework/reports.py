@@ -119,7 +119,7 @@ def success_plot(tallies: list[Tally]) -> str:
         ["no marks" if each.share is None else f"{each.share:.0%}" for each in tallies],
         padding=4,
     )
-    ax.set(xlim=(0, 110), xlabel="Points earned by those who answered (%)")
+    ax.set(xlim=(0, 115), xlabel="Points earned by those who answered (%)")
     ax.invert_yaxis()
     figure.savefig(image, format="png", dpi=110)
     return b64encode(image.getvalue()).decode()
