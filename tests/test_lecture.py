@@ -48,6 +48,19 @@ def test_the_twin_has_the_stored_means_and_covariances(larches):
     assert_allclose(np.cov(columns), moments["covariance_n_minus_1"], rtol=1e-8)
 
 
+def test_the_guides_intervals_from_ten_points():
+    ten = clm.load_data("streamflow").head(10)
+    fit = clm.lm_fit(ten[["area"]].to_numpy().tolist(), ten["peak_flow"].tolist())
+    from_r = [
+        [4207.45346746, 3110.1031319, 5304.80380302],
+        [7228.47960524, 6120.21429448, 8336.744916],
+        [10249.505743, 9061.15320656, 11437.8582795],
+    ]
+    assert_allclose(
+        fit.predict([[50], [100], [150]], interval="prediction", level=0.9), from_r, 1e-10
+    )
+
+
 def test_the_guides_streamflow_prediction():
     fit = clm.lm_fit(*np.hsplit(clm.load_data("streamflow").to_numpy(), [3]))
     answer = fit.predict([[100, 41, 780]], interval="prediction", level=0.9)
