@@ -25,7 +25,7 @@ def mostly(column: pd.Series, test: Callable[[str], object]) -> bool:
     cells = column.iloc[:: len(column) // 1000 + 1].dropna()
     if len(cells) < 20:
         cells = column.dropna().head(1000)
-    real = [cell for cell in map(str, cells.tolist()) if cell.lower() not in MISSING_AMONG_NUMBERS]
+    real = [cell for cell in cells.tolist() if cell.lower() not in MISSING_AMONG_NUMBERS]
     return bool(real) and 2 * sum(bool(test(cell)) for cell in real) >= len(real)
 
 
@@ -117,14 +117,15 @@ def explain_typo(grid: Grid, column: pd.Series, cell: str) -> str:
     row, as_text = (column == cell).idxmax(), f"text=[{column.name!r}]"
     if WITH_A_SIGN.fullmatch(cell):
         return f"has a unit's sign in it. Save the column as plain numbers, or give {as_text}."
+    line = grid.line(row)
     if row == column.index[0]:
         return (
             f"is not a number. Correct it, or give {as_text}. If this is a row of units, give "
-            f"skip_lines=[{grid.line(row)}]; if it is the real header, header={grid.line(row)}."
+            f"skip_lines=[{line}]; if it is the real header, header={line}."
         )
     return (
         f"is not a number, unlike most of the column. Correct it, list it in missing=[...], give "
-        f"skip_lines=[{grid.line(row)}] if the row is not data, or give {as_text}."
+        f"skip_lines=[{line}] if the row is not data, or give {as_text}."
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from course_lm.formula.design import ROWS_AT_ONCE
 from course_lm.formula.syntax import Node
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
-from course_lm.formula.values import Factor, Numbers, Value, as_factor
+from course_lm.formula.values import Factor, Numbers, Value, as_factor, rows_with_any
 
 NUMBER_AS_TEXT = re.compile(r"[\s$€£+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
 MEASUREMENT = re.compile(r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?")
@@ -40,7 +40,7 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
     for node, value in not_finite:
         faults = {"undefined, like the log of a negative number,": value.missing()}
         if isinstance(value, Numbers):
-            faults["infinite"] = Numbers(np.where(np.isinf(value.values), np.nan, 0)).missing()
+            faults["infinite"] = rows_with_any(np.isinf(value.values))
         for fault, found in faults.items():
             if (found & ~skip).any():
                 raise node.place.error(
@@ -80,22 +80,19 @@ def as_in_the_fit(column: Value, kind: str, name: str) -> Value:
     """Return a column of new data as the kind that it was in the fit, where that is safe."""
     if column.kind == kind:
         return column
-    if isinstance(column, Factor):
-        return column if kind != "date" else refuse_kind(name, kind, "text")
-    known = column.floats[~column.missing()]
-    if kind == "text":
-        return as_factor(column)
-    if kind == "logical" and np.isin(known, [0, 1]).all():
-        return Numbers(column.floats, "logical")
-    return (
-        refuse_kind(name, kind, column.kind)
-        if "date" in (kind, column.kind) and len(known)
-        else column
-    )
-
-
-def refuse_kind(name: str, old: str, new: str) -> NoReturn:
-    raise CourseError(f"{name} was a {old} column in the fit, but here it is a {new} column.")
+    if isinstance(column, Numbers):
+        known = column.floats[~column.missing()]
+        if kind == "text":
+            return as_factor(column)
+        if kind == "logical" and np.isin(known, [0, 1]).all():
+            return Numbers(column.floats, "logical")
+        if not len(known):
+            return column
+    if "date" in (kind, column.kind):
+        raise CourseError(
+            f"{name} was a {kind} column in the fit, but here it is a {column.kind} column."
+        )
+    return column
 
 
 def read_weights(weights: Any, table: Table) -> Vector:

@@ -37,8 +37,6 @@ class Recipe:
     memories: dict[str, Memory]
     constants: set[str]
     """Those of ``pi``, ``T`` and ``F`` that were not columns of the data."""
-    kinds: dict[str, str]
-    """What each column that was read held: numbers, logicals, dates or text."""
     array_columns: tuple[str, ...] = ()
     """For a fit to an array, the names given to its columns."""
 
@@ -94,20 +92,20 @@ def prepare(
         xy = build_matrix(layout, coded, rows, len(index), spare_columns=1)
     xy[:, -1] = response.values[rows]
     xy.flags.writeable = False
-    kinds = {name: column.kind for name, column in table.columns.items()}
-    recipe = Recipe(formula, layout, levels, evaluator.memories, evaluator.constants, kinds)
+    recipe = Recipe(formula, layout, levels, evaluator.memories, evaluator.constants)
     kept_weights = None if weight_values is None else weight_values[rows]
     columns = copy_columns(table, rows, recipe, xy)
     return recipe, Sample(xy, kept_weights, index, columns, len(skip) - len(index))
 
 
-def repeat(recipe: Recipe, table: Table) -> tuple[Matrix, Rows]:
+def repeat(recipe: Recipe, sample: Sample, table: Table) -> tuple[Matrix, Rows]:
     """Return the design for the complete rows of new data, and which rows those are."""
     formula = recipe.formula
     evaluator = Evaluator(table, recipe.memories, recipe.constants)
     nodes = {label: formula.variables[label] for term in formula.terms for label in term}
-    for name in recipe.kinds.keys() & table.keys & {n for v in nodes.values() for n in names_in(v)}:
-        table.columns[name] = as_in_the_fit(table.column(name), recipe.kinds[name], name)
+    names = {name for node in nodes.values() for name in names_in(node)}
+    for name in names & sample.columns.keys() & table.keys.keys():
+        table.columns[name] = as_in_the_fit(table.column(name), sample.columns[name].kind, name)
     with np.errstate(all="ignore"):
         used = {label: read_variable(node, evaluator) for label, node in nodes.items()}
         needed = zip(nodes.values(), used.values(), strict=True)

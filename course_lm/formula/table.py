@@ -60,10 +60,10 @@ def array_columns(rows: Any, one_row: bool = False) -> list[Any]:
 
 def rows_as_columns(rows: Any, names: tuple[str, ...]) -> Data:
     """For a model from ``lm_fit``, give X's columns their names: by label if they have them."""
-    labels: Any = getattr(
-        rows, "columns", rows.keys() if isinstance(rows, Mapping | pd.Series) else ()
-    )
-    if not names or isinstance(rows, Mapping) or set(names) <= set(map(str, labels[:2000])):
+    if not names or isinstance(rows, Mapping):
+        return rows
+    labels = rows.index if isinstance(rows, pd.Series) else getattr(rows, "columns", ())
+    if set(names) <= set(map(str, labels[:2000])):
         return rows
     is_named = hasattr(rows, "columns") and any(isinstance(label, str) for label in labels)
     if is_named and names != tuple(f"x{number + 1}" for number in range(len(names))):

@@ -35,8 +35,7 @@ class Numbers:
         return Numbers(np.array(self.values, dtype=float), self.kind)
 
     def missing(self) -> Mask:
-        gaps = np.isnan(self.values)
-        return np.asarray(gaps.any(axis=1)) if gaps.ndim == 2 else gaps
+        return rows_with_any(np.isnan(self.values))
 
     def to_pandas(self) -> Any:
         if self.kind == "date":
@@ -85,6 +84,10 @@ class Factor:
 
 
 Value = Numbers | Factor
+
+
+def rows_with_any(flags: Mask) -> Mask:
+    return np.asarray(flags.any(axis=1)) if flags.ndim == 2 else flags
 
 
 def too_many_levels(count: int) -> str:

@@ -73,7 +73,7 @@ def predict(
         new, x = Table(pd.DataFrame(index=fit.sample.index)), fit.sample.xy[:, :-1]
     else:
         new = Table(rows_as_columns(newdata, fit.recipe.array_columns))
-        x, rows = repeat(fit.recipe, new)
+        x, rows = repeat(fit.recipe, fit.sample, new)
     centre = fit.solution.centre[-1] + fit.solution.above_centre(x)
     columns = {"fit": centre}
     if interval or newdata is not None:

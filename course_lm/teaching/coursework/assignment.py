@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course_lm.data.source import as_utf8
 from course_lm.errors import CourseError, require_choice, suggest
 from course_lm.teaching.catalogue import bank_exercises, private_exercises
 from course_lm.teaching.kinds import Exercise
@@ -29,13 +30,9 @@ def write_example(path: Path, name: str) -> None:
 
 
 def read_assignment(path: Path) -> Assignment:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(
-        path.read_bytes() or b"\n", user_encodings=["utf-8", "cp1252"]
-    ).unicode_markup
+    text = as_utf8(path.name, path.read_bytes(), encoding=None).decode()
     try:
-        settings = tomllib.loads("\n".join((text or "").splitlines()))
+        settings = tomllib.loads("\n".join(text.splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path} is not valid TOML: {error}.") from None
     require_types(path, settings, title=str, instructions=str, private=str, question=list)
