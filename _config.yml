@@ -1,6 +1,20 @@
 title: Linear regression
 author: The course_lm contributors
 copyright: "2027"
+logo: ""                 # a picture in this folder, such as book/logo.png
+
+course:
+  term: ""               # such as Spring 2027
+  address: ""            # where the site is published; notebooks then install from there
+  without_solutions: []  # ids of exercises whose solutions students do not get, or: all
+  check_prose: true     # whether `course-lm refresh` checks the cells that you write
+  # Links that open each chapter in a hosted service. They need the address and the repository.
+  repository: ""         # https://github.com/OWNER/NAME
+  colab: false
+  binder: false
+  jupyterhub: ""         # its address; it must have nbgitpuller
+
+# The rest seldom needs changing.
 only_build_toc_files: true
 exclude_patterns: [".*", "_build"]
 

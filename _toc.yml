@@ -46,4 +46,7 @@ parts:
   - caption: For instructors
     chapters:
       - file: book/instructors/guide
+      - file: book/instructors/grading
+      - file: book/instructors/own-course
+      - file: book/instructors/exercises
       - file: book/instructors/routes

@@ -5,11 +5,13 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - beautifulsoup4
+  - filelock
   - jinja2
   - matplotlib-base>=3.10
   - numpy>=2
   - openpyxl
   - pandas>=3
+  - pyyaml
   - scipy
   - tqdm
   # the book

@@ -9,7 +9,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from course_lm.data.bundled import load_data
+from course_lm.course import load_data
 from course_lm.diagnostics.collinearity import condition_number, singular_values, vif
 from course_lm.diagnostics.deletion import dfbetas, influence
 from course_lm.diagnostics.residual_tests import (
@@ -42,14 +42,14 @@ from course_lm.model.validation import cross_validate, press
 from course_lm.solver.textbook import solve_normal_equations, solve_qr, solve_svd
 
 if TYPE_CHECKING:
-    from course_lm.data.reader import read_data
+    from course_lm.reading.reader import read_data
     from course_lm.teaching.explorers import explore
     from course_lm.teaching.homework import Homework
     from course_lm.teaching.practice import exercise
 
 # Fitting a model needs none of these, so they are imported when first used.
 _ON_FIRST_USE = {
-    "read_data": "data.reader",
+    "read_data": "reading.reader",
     "explore": "teaching.explorers",
     "Homework": "teaching.homework",
     "exercise": "teaching.practice",

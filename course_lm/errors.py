@@ -2,6 +2,7 @@
 
 import difflib
 import sys
+import traceback
 import warnings
 from collections.abc import Collection, Iterable
 from numbers import Integral
@@ -22,6 +23,19 @@ class CourseError(ValueError):
     ...     print(error)
     There is no data set 'lake'. Did you mean 'lakes'?
     """
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of the traceback: the student's lines, not ours."""
+        places = traceback.extract_tb(self.__traceback__)
+        ours = [place.filename.startswith(PACKAGE_FOLDER) for place in places]
+        theirs = places[: ours.index(True)] if any(ours) else places
+        lines = [
+            f"Line {place.lineno}{'' if place.name == '<module>' else f', in {place.name}'}: "
+            f"{place.line}"
+            for place in theirs
+            if place.line and "site-packages" not in place.filename
+        ]
+        return [*lines[-5:], "", f"CourseError: {self}"]
 
 
 class CourseWarning(UserWarning):
@@ -61,13 +75,31 @@ def suggest(word: object, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(str(word).lower()[:100], by_lower_case, n=1)
     if close:
         return f"Did you mean {by_lower_case[close[0]]!r}?"
-    return f"The choices are: {list_some([repr(name) for name in by_lower_case.values()], 20)}."
+    return list_choices(by_lower_case.values())
+
+
+def suggest_method(word: object, known: Collection[str]) -> str:
+    """The same for methods and functions, where a near name is often another thing.
+
+    HAC is not a misspelt HC3, nor median a misspelt mean. So only a slip in a long word is mended.
+    """
+    typed = str(word).lower()[:100]
+    for name in known:
+        likeness = difflib.SequenceMatcher(None, typed, name.lower()).ratio()
+        if likeness == 1 or (len(name) > 6 and likeness > 0.85):
+            return f"Did you mean {name!r}?"
+    return list_choices(known)
+
+
+def list_choices(known: Collection[str]) -> str:
+    names = [repr(name) for name in known]
+    return f"The choices are: {list_some(names, 30)}." if names else "There are none."
 
 
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that is not one of an option's choices."""
     if not isinstance(value, str) or value not in choices:
-        raise CourseError(f"{option} cannot be {value!r}. {suggest(value, choices)}")
+        raise CourseError(f"{option} cannot be {value!r}. {suggest_method(value, choices)}")
 
 
 def require_count(option: str, value: Any, lowest: int, highest: int) -> int:

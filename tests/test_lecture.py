@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import course_lm as clm
-from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.course import INSTALLED
 
 INTERACTION = "length ~ nitrogen * phosphor + potassium"
 WITH_ASH = "length ~ nitrogen + phosphor + potassium + residu"
@@ -42,7 +42,7 @@ def test_the_f_test(larches):
 
 
 def test_the_twin_has_the_stored_means_and_covariances(larches):
-    moments = json.loads((COURSE_FOLDER / "datasets" / "larches_moments.json").read_text("utf-8"))
+    moments = json.loads((INSTALLED / "datasets" / "larches_moments.json").read_text("utf-8"))
     columns = [larches[name.split(":")].prod(axis=1) for name in moments["columns"]]
     assert_allclose(np.mean(columns, axis=1), moments["mean"], rtol=1e-9)
     assert_allclose(np.cov(columns), moments["covariance_n_minus_1"], rtol=1e-8)

@@ -77,6 +77,11 @@ def plot_fit(
     numeric, _ = split_predictors(fit)
     if x is None and len(numeric) == 1:
         x = numeric[0]
+    if not numeric and (x is not None or interval or span):
+        raise CourseError(
+            "This model has no numeric predictor to draw a line or a band along. Call plot_fit "
+            "with the fit alone, or get each group's interval from predict."
+        )
     if x is None and (interval or span):
         raise CourseError(f"A band or a span needs a numeric predictor, x. {suggest('', numeric)}")
     if x is not None and x not in numeric:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lm.arrays import Vector
-from course_lm.errors import CourseError, suggest
+from course_lm.errors import CourseError, suggest_method
 from course_lm.formula.functions import FALSE, FUNCTIONS, TRUE, Argument, Memory, numeric
 from course_lm.formula.syntax import Brackets, Call, Chain, Literal, Name, Node, Prefix
 from course_lm.formula.table import Table
@@ -32,6 +32,8 @@ LOGIC: dict[str, Any] = {
     "&": np.logical_and,
     "|": np.logical_or,
 }
+OTHER_NAMES = {"C": "factor", "ln": "log", "np.log": "log", "np.exp": "exp", "np.sqrt": "sqrt"}
+"""What statsmodels and calculators call the same functions."""
 signature_of = cache(inspect.signature)
 
 
@@ -71,7 +73,7 @@ class Evaluator:
 
     def call(self, node: Call) -> Argument:
         if node.function not in FUNCTIONS:
-            hint = suggest("factor" if node.function == "C" else node.function, FUNCTIONS)
+            hint = suggest_method(OTHER_NAMES.get(node.function, node.function), FUNCTIONS)
             raise node.place.error(f"A formula cannot call {node.function}(). {hint}")
         function = FUNCTIONS[node.function]
         unnamed = [self.evaluate(value) for key, value in node.arguments if not key]

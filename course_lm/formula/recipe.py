@@ -1,5 +1,6 @@
 """Turn a formula and data into a design matrix, and keep the recipe to repeat on new data."""
 
+import difflib
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from course_lm.arrays import Mask, Matrix, Vector
 from course_lm.errors import CourseError, list_some
+from course_lm.formula.advice import advising
 from course_lm.formula.checks import as_in_the_fit, check_levels, incomplete_rows, read_weights
 from course_lm.formula.design import Layout, Levels, build_matrix, lay_out
 from course_lm.formula.expressions import CONSTANTS, Evaluator
@@ -61,7 +63,13 @@ def prepare(
     if not isinstance(text, str):
         raise CourseError(f"The formula comes first, as text like 'y ~ x', not {type(text)}.")
     table = Table(data)
-    formula = expand(text, table.names)
+    with advising(text, table.names):
+        return build_design(expand(text, table.names), table, weights, memories)
+
+
+def build_design(
+    formula: Formula, table: Table, weights: Any, memories: dict[str, Memory] | None
+) -> tuple[Recipe, Sample]:
     if not len(table.index):
         raise CourseError("The data has no rows.")
     evaluator = Evaluator(table, dict(memories or {}), CONSTANTS.keys() - table.keys)
@@ -104,7 +112,9 @@ def repeat(recipe: Recipe, sample: Sample, table: Table) -> tuple[Matrix, Rows]:
     evaluator = Evaluator(table, recipe.memories, recipe.constants)
     nodes = {label: formula.variables[label] for term in formula.terms for label in term}
     names = {name for node in nodes.values() for name in names_in(node)}
-    for name in names & sample.columns.keys() & table.keys.keys():
+    if absent := sorted(names - table.keys.keys() - recipe.constants):
+        raise lacking(absent, sample, table)
+    for name in names & sample.columns.keys():
         table.columns[name] = as_in_the_fit(table.column(name), sample.columns[name].kind, name)
     with np.errstate(all="ignore"):
         used = {label: read_variable(node, evaluator) for label, node in nodes.items()}
@@ -113,6 +123,18 @@ def repeat(recipe: Recipe, sample: Sample, table: Table) -> tuple[Matrix, Rows]:
         rows = rows_left(skip)
         coded = code_variables(formula, used, recipe.levels, rows)
         return build_matrix(recipe.layout, coded, rows, int((~skip).sum())), rows
+
+
+def lacking(absent: list[str], sample: Sample, table: Table) -> CourseError:
+    """Say what new data must add. Its other columns are no substitute, unless one is a typo."""
+    name, column = absent[0], sample.columns[absent[0]]
+    spare = [other for other in table.names if other not in sample.columns]
+    advice = f"The model needs a value of {list_some(absent)} for each new row."
+    if isinstance(column, Factor):
+        advice += f" The levels of {name} are {list_some([repr(n) for n in column.used_levels()])}."
+    if typos := difflib.get_close_matches(name, spare, n=1):
+        advice += f" Is {typos[0]!r} meant to be {name!r}?"
+    return CourseError(f"The new data has no column {name!r}. {advice}")
 
 
 def rows_left(skip: Mask) -> Rows:

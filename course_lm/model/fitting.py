@@ -22,10 +22,21 @@ def fit_design(kind: type[AnyFit], recipe: Recipe, sample: Sample) -> AnyFit:
         dropped = f", after {fit.n_dropped:,} with missing values" if fit.n_dropped else ""
         raise CourseError(
             f"The model has more parameters ({n_columns:,}) than rows ({fit.nobs:,}{dropped}). "
-            "Use fewer terms or more rows."
+            + (blame_names(fit) or "Use fewer terms or more rows.")
         )
     warn_of_doubts(fit)
     return fit
+
+
+def blame_names(fit: Fit) -> str:
+    """Point to a factor that has a level for most of the rows, as a column of names has."""
+    for label, levels in fit.recipe.levels.items():
+        if len(levels) > max(2, fit.nobs / 2):
+            return (
+                f"{label} has {len(levels):,} levels, each with its own parameter. If it holds "
+                f"names or ids, leave it out: after a dot, write . - {label}"
+            )
+    return ""
 
 
 def without_zero_weights(sample: Sample) -> Sample:
@@ -58,7 +69,7 @@ def warn_of_doubts(fit: Fit) -> None:
     if not fit.df_residual:
         warn(
             "There are no residual degrees of freedom: the model passes through every row, "
-            "and has no standard errors."
+            f"and has no standard errors. {blame_names(fit)}".strip()
         )
     elif is_perfect(fit):
         cause = "The response is constant, so this" if not fit.ss_total else "This"

@@ -30,10 +30,10 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, NAMES)), None)
 
 
-def write_pdf(chromium: str, site: Path) -> None:
+def write_pdf(chromium: str, site: Path, name: str) -> None:
     bound = site / "bound.html"
     bound.write_text(TEMPLATES.get_template("paper.html").render(pages=list(pages(site))), "utf-8")
-    print_to_pdf(chromium, bound, site / "linear-regression.pdf")
+    print_to_pdf(chromium, bound, site / name)
     bound.unlink()
 
 

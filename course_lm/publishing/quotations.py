@@ -6,7 +6,7 @@ cells that the text draws on, and ``given`` lists facts that no cell computes, s
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from decimal import Decimal
 
 from nbformat import NotebookNode
@@ -25,8 +25,13 @@ IN_EVERY_FORMULA = {"0", "1", "2", "0.05"}
 ROUGHLY = re.compile(r"(?:about|roughly|around|nearly|almost|near)\s+\$?$", re.IGNORECASE)
 
 
-def unsupported_numbers(notebook: NotebookNode) -> Iterator[str]:
-    """Yield a message for each number in the prose that its cells do not bear out."""
+def unsupported_numbers(
+    notebook: NotebookNode, only: Container[str] | None = None
+) -> Iterator[str]:
+    """Yield a message for each number in the prose that its cells do not bear out.
+
+    ``only`` holds the paragraphs to check, if not all.
+    """
     cells = [cell for cell in notebook.cells if "exercise" not in cell.metadata]
     by_id = {cell.id: cell for cell in cells if cell.cell_type == "code"}
     for position, cell in enumerate(cells):
@@ -40,7 +45,8 @@ def unsupported_numbers(notebook: NotebookNode) -> Iterator[str]:
         texts = [shown_by(c) for c in sources] + [typed_in(c) for c in sources + below]
         known = [Decimal(sign + digits) for sign, digits, _ in NUMBER.findall("\n".join(texts))]
         given = {str(number).replace(",", "") for number in cell.metadata.get("given", [])}
-        prose = NOT_A_RESULT.sub(" ", in_plain_notation(prose_of(cell)))
+        paragraphs = [text for text in paragraphs_of(cell) if only is None or text in only]
+        prose = NOT_A_RESULT.sub(" ", in_plain_notation("\n\n".join(paragraphs)))
         for match in NUMBER.finditer(prose):
             is_exempt = match[2] in given or (match[2] in IN_EVERY_FORMULA and not match[3])
             if not is_exempt and not is_rounding_of(match, known):
@@ -48,10 +54,10 @@ def unsupported_numbers(notebook: NotebookNode) -> Iterator[str]:
                 yield f"cell {cell.id}: {match[0]} is not in the output of {where}"
 
 
-def prose_of(cell: NotebookNode) -> str:
+def paragraphs_of(cell: NotebookNode) -> list[str]:
     slide = cell.metadata.get("slide", {})
     parts = [slide.get("title", ""), *slide.get("points", []), alt_text(cell)]
-    return "\n\n".join([cell.source if cell.cell_type == "markdown" else "", *parts])
+    return [*(cell.source.split("\n\n") if cell.cell_type == "markdown" else []), *parts]
 
 
 def alt_text(cell: NotebookNode) -> str:

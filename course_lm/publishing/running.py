@@ -1,12 +1,13 @@
 """Run a notebook from top to bottom, so that the same code always stores the same bytes."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -17,44 +18,35 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from course_lm.data.bundled import COURSE_FOLDER, PACKAGE
+from course_lm.course import CHOSEN_COURSE, PACKAGE, Course, read_notebook_json
 from course_lm.errors import CourseError
-from course_lm.teaching.coursework.files import write_whole
-from course_lm.teaching.notebooks import METADATA, practice_cells
+from course_lm.files import write_whole
+from course_lm.publishing.edition import Edition
+from course_lm.teaching.notebooks import METADATA, Notebook
+
+RUN_IN_NO_NOTEBOOK = ("cli", "coursework", "publishing", "_bundled")
 
 
-def course_folder() -> Path:
-    """Return the current folder if it holds a copy of the book, and otherwise the package's."""
-    is_a_copy = Path("_toc.yml").is_file() and Path("book/chapters").is_dir()
-    return Path.cwd() if is_a_copy else COURSE_FOLDER
-
-
-def notebooks_in(book: Path) -> list[Path]:
-    return sorted(path for path in book.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+def as_node(notebook: Notebook) -> NotebookNode:
+    return nbformat.v4.to_notebook_json(notebook)
 
 
 def read_notebook(path: Path) -> NotebookNode:
-    try:
-        return nbformat.reads(path.read_text("utf-8"), as_version=4)
-    except (OSError, ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
+    return as_node(read_notebook_json(path))
 
 
-def write_notebook(notebook: NotebookNode, path: Path) -> None:
-    path.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
+def write_notebook(notebook: Notebook, path: Path) -> None:
+    write_whole(path, nbformat.writes(as_node(notebook)) + "\n")
 
 
-def with_current_exercises(path: Path) -> NotebookNode:
-    """Read a notebook, and write its exercises afresh from the bank."""
-    notebook = read_notebook(path)
-    notebook.cells = [cell for cell in notebook.cells if "exercise" not in cell.metadata]
-    notebook.cells += [nbformat.from_dict(cell) for cell in practice_cells(path.stem)]
-    return notebook
-
-
-def run(notebook: NotebookNode, name: str) -> NotebookNode:
-    """Run every cell in a new kernel, in an empty folder."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+def run(notebook: NotebookNode, page: Path, course: Course, files: Sequence[Path] = ()) -> None:
+    """Run every cell in a new kernel, in a folder that has only the files a student will get."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for file in files:
+            write_whole(Path(scratch, course.relative(file)), file.read_bytes())
+        folder = Path(scratch, course.relative(page)).parent
+        folder.mkdir(parents=True, exist_ok=True)
+        ours = {name: part for name, part in notebook.metadata.items() if name == "course_lm"}
         client = NotebookClient(
             notebook,
             kernel_name="python3",
@@ -63,33 +55,46 @@ def run(notebook: NotebookNode, name: str) -> NotebookNode:
             coalesce_streams=True,
             store_widget_state=False,
             extra_arguments=["--log-level=ERROR"],
-            resources={"metadata": {"path": folder}},
+            resources={"metadata": {"path": str(folder)}},
         )
         try:
-            client.execute()
+            client.execute(env=os.environ | {CHOSEN_COURSE: str(course.root)})
         except CellExecutionError as error:
             without_colours = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-            raise CourseError(f"{name} did not run.\n{without_colours}") from None
-    notebook.metadata = nbformat.from_dict(METADATA)
-    return notebook
+            raise CourseError(f"{page.name} did not run.\n{without_colours}") from None
+    notebook.metadata = nbformat.from_dict(METADATA | ours)
 
 
-def run_all(paths: list[Path], cache: Path | None = None) -> Iterator[tuple[Path, NotebookNode]]:
-    """Run notebooks side by side. With a cache, skip those for which nothing has changed."""
-    shared = shared_inputs()
+def run_all(
+    edition: Edition, paths: list[Path], cache: Path | None = None
+) -> Iterator[tuple[Path, NotebookNode]]:
+    """Run notebooks side by side. With a cache, skip those whose code has not changed.
+
+    A cached run is for the site, which shows no exercise's cell, so it leaves those unrun.
+    """
+    course, shared = edition.course, shared_inputs(edition.course)
 
     def run_one(path: Path) -> tuple[Path, NotebookNode]:
-        notebook = with_current_exercises(path)
+        notebook, files = as_node(edition.with_exercises(path)), edition.files_named_in(path)
         if cache is None:
-            return path, run(notebook, path.name)
-        digest = hashlib.sha256(shared + nbformat.writes(notebook).encode()).hexdigest()
-        stored = cache / path.stem / f"{digest[:20]}.ipynb"
+            run(notebook, path, course, files)
+            return path, notebook
+        code = [c for c in notebook.cells if c.cell_type == "code" and "exercise" not in c.metadata]
+        inputs = json.dumps([[cell.source, cell.metadata.get("tags")] for cell in code]).encode()
+        digest = hashlib.sha256(b"".join([shared, inputs, *map(Path.read_bytes, files)]))
+        stored = cache / course.relative(path) / f"{digest.hexdigest()[:20]}.json"
         if not stored.exists():
             tqdm.write(f"Running {path.name}")
-            run(notebook, path.name)
+            only_code = nbformat.v4.new_notebook()
+            only_code.cells = code
+            run(only_code, path, course, files)
             shutil.rmtree(stored.parent, ignore_errors=True)
-            write_whole(stored, nbformat.writes(notebook))
-        return path, read_notebook(stored)
+            write_whole(stored, json.dumps([cell.outputs for cell in code]))
+        outputs = nbformat.from_dict(json.loads(stored.read_bytes()))
+        for count, (cell, shown) in enumerate(zip(code, outputs, strict=True), start=1):
+            cell.outputs, cell.execution_count = shown, count
+        notebook.metadata.update(METADATA)
+        return path, notebook
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
@@ -98,15 +103,16 @@ def run_all(paths: list[Path], cache: Path | None = None) -> Iterator[tuple[Path
         pool.shutdown(cancel_futures=True)
 
 
-def shared_inputs() -> bytes:
-    """Digest everything outside a notebook that its outputs depend on.
-
-    The bank is left out: an exercise reaches a chapter only as cells, which are digested with it.
-    """
+def shared_inputs(course: Course) -> bytes:
+    """Digest the module, the data sets and the libraries, on which every notebook depends."""
     libraries = [version(name) for name in ("numpy", "scipy", "pandas", "matplotlib")]
     digest = hashlib.sha256(f"{sys.version} {libraries}".encode())
-    code = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".js")]
-    for path in sorted([*code, *(COURSE_FOLDER / "datasets").glob("*.csv")]):
-        if path.parent.name != "bank":
-            digest.update(path.name.encode() + path.read_bytes())
+    code = [
+        path
+        for path in sorted(PACKAGE.rglob("*"))
+        if path.suffix in (".py", ".js")
+        and path.relative_to(PACKAGE).parts[0] not in RUN_IN_NO_NOTEBOOK
+    ]
+    for path in [*code, *course.datasets.values()]:
+        digest.update(path.name.encode() + path.read_bytes())
     return digest.digest()

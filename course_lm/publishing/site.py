@@ -1,25 +1,24 @@
-"""Build the site: run the notebooks, lay them out as pages, and hand them to Jupyter Book."""
+"""Build the site: run the notebooks, make the pages, and add the slides and the downloads."""
 
+import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-import yaml
-from nbformat import NotebookNode
-
-from course_lm.data.bundled import COURSE_FOLDER, PACKAGE
+from course_lm.course import PACKAGE
 from course_lm.errors import CourseError
-from course_lm.publishing.pages import as_page
+from course_lm.files import write_whole
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.package import students_wheel, wheel_path, write_package
 from course_lm.publishing.pdf import NAMES, find_chromium, write_pdf
-from course_lm.publishing.running import course_folder, notebooks_in, run_all, write_notebook
+from course_lm.publishing.running import run_all, write_notebook
 from course_lm.publishing.slides import write_decks
+from course_lm.publishing.staging import run_sphinx
 
 MANIFEST = ".course-lm-files"
 
 
-def build_site(out: Path, *, solutions: bool = True, pdf: bool = False) -> None:
+def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
     """Build in a scratch folder, so that a failed build leaves the last site as it was."""
     chromium = find_chromium() if pdf else None
     if pdf and not chromium:
@@ -28,56 +27,27 @@ def build_site(out: Path, *, solutions: bool = True, pdf: bool = False) -> None:
     if out.exists() and not is_a_site and any(not p.name.startswith(".") for p in out.iterdir()):
         raise CourseError(f"{out} holds other files. Give --out a new or empty folder.")
 
-    course = course_folder()
-    cache = None if course.is_relative_to(PACKAGE) else course / "_build" / "cache"
-    notebooks = {
-        path.relative_to(course).as_posix(): notebook
-        for path, notebook in run_all(notebooks_in(course / "book"), cache)
-    }
+    course = edition.course
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        site = run_sphinx(course, notebooks, solutions, Path(scratch))
-        for name, notebook in notebooks.items():  # the download is the notebook, not its page
-            if (site / "_sources" / name).exists():
-                write_notebook(notebook, site / "_sources" / name)
-        write_decks(notebooks, site)
+        is_installed = course.root.is_relative_to(PACKAGE)
+        cache = Path(scratch, "cache") if is_installed else course.root / "_build" / "cache"
+        notebooks = {
+            path: edition.for_students(notebook, path)
+            for path, notebook in run_all(edition, edition.notebooks, cache)
+        }
+        name, wheel = students_wheel(edition, notebooks)
+        site = run_sphinx(edition, notebooks, wheel_path(name), Path(scratch, "stage"))
+        for path, notebook in notebooks.items():  # the download is the notebook, not its page
+            write_notebook(notebook, site / "_sources" / course.relative(path))
+            for file in edition.files_named_in(path):
+                write_whole(site / "_sources" / course.relative(file), file.read_bytes())
+        write_package(edition, name, wheel, site)
+        write_decks(edition, notebooks, site)
         if chromium:
             print("Printing the PDF", flush=True)
-            write_pdf(chromium, site)
+            words = re.findall(r"[^\W_]+", edition.settings.title.lower())
+            write_pdf(chromium, site, f"{'-'.join(words)[:80] or 'book'}.pdf")
         replace_site(site, out)
-
-
-def run_sphinx(
-    course: Path, notebooks: dict[str, NotebookNode], solutions: bool, stage: Path
-) -> Path:
-    """Copy the course to ``stage``, build it with warnings as errors, and return the result."""
-    skipped = shutil.ignore_patterns("*.ipynb", ".*")
-    shutil.copytree(course / "book", stage / "book", ignore=skipped, copy_function=shutil.copyfile)
-    shutil.copytree(COURSE_FOLDER / "datasets", stage / "datasets", copy_function=shutil.copyfile)
-    shutil.copyfile(course / "_toc.yml", stage / "_toc.yml")
-    config = yaml.safe_load((course / "_config.yml").read_text("utf-8"))
-    config["execute"] = {"execute_notebooks": "off"}
-    (stage / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
-    for name, notebook in notebooks.items():
-        write_notebook(as_page(notebook, name, solutions), stage / name)
-
-    print("Building the pages", flush=True)
-    jupyter_book = [
-        sys.executable,
-        "-X",
-        "utf8",
-        "-c",
-        "from jupyter_book.cli.main import main; main()",
-    ]
-    options = ["--warningiserror", "--keep-going", "--quiet"]
-    done = subprocess.run(
-        [*jupyter_book, "build", stage, *options], capture_output=True, check=False
-    )
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").partition("Traceback")
-        raise CourseError(
-            f"The site did not build:\n{(said[0] or said[2]).replace(str(stage), '.')}"
-        )
-    return stage / "_build" / "html"
 
 
 def replace_site(site: Path, out: Path) -> None:

@@ -9,12 +9,17 @@ import textwrap
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote
 
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from course_lm.course import read_chapter
+from course_lm.publishing.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
 from course_lm.publishing.quotations import alt_text
+from course_lm.publishing.running import as_node
+from course_lm.teaching.notebooks import Notebook
 
 
 @dataclass(frozen=True)
@@ -25,19 +30,20 @@ class Slide:
     outputs: list[Markup]
 
 
-def write_decks(notebooks: dict[str, NotebookNode], site: Path) -> None:
+def write_decks(edition: Edition, notebooks: dict[Path, Notebook], site: Path) -> None:
     folder = site / "slides"
     folder.mkdir()
     reveal = Path(str(getattr(find_spec("sphinx_revealjs"), "origin", ""))).parent
     for name in ("reveal.js", "reveal.css"):
         shutil.copyfile(next(reveal.rglob(f"dist/{name}")), folder / name)
-    for name, notebook in notebooks.items():
-        path = Path(name)
-        if slides := [make_slide(cell) for cell in notebook.cells if "slide" in cell.metadata]:
+    chapters = {chapter.path: chapter for chapter in edition.course.chapters}
+    for path, notebook in notebooks.items():
+        cells = as_node(notebook).cells
+        if slides := [make_slide(cell) for cell in cells if "slide" in cell.metadata]:
             deck = TEMPLATES.get_template("deck.html").render(
-                title=notebook.cells[0].source.partition("\n")[0].lstrip("# "),
-                number=path.stem.partition("-")[0].lstrip("0"),
-                page=path.with_suffix(".html").as_posix(),
+                course=edition.settings,
+                chapter=chapters.get(path) or read_chapter(path),
+                page=quote(edition.course.relative(path.with_suffix(".html"))),
                 slides=slides,
             )
             (folder / f"{path.stem}.html").write_text(deck, "utf-8")

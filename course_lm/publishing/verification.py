@@ -1,4 +1,7 @@
-"""The checks of a stored notebook that nbval does not make."""
+"""The checks of a stored notebook that nbval does not make.
+
+What came with the book is always checked. What an instructor wrote is checked if they ask.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,40 +9,51 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course_lm.publishing.quotations import alt_text, shown_by, unsupported_numbers
-from course_lm.publishing.running import (
-    course_folder,
-    notebooks_in,
-    read_notebook,
-    run_all,
-    with_current_exercises,
-    write_notebook,
-)
+from course_lm.course import INSTALLED
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.links import LINK
+from course_lm.publishing.quotations import alt_text, paragraphs_of, shown_by, unsupported_numbers
+from course_lm.publishing.running import as_node, read_notebook, run_all, write_notebook
 
 DIRECTIVE = re.compile(r"^(?:```|:::)+\{|\{\w+\}`|^\([\w-]+\)=", re.MULTILINE)
 FILE_PATH = re.compile(r"(?:/[\w.-]+){2,}\.py|[A-Z]:\\|ipykernel_")
+CHAPTER_NUMBER = re.compile(r"[Cc]hapters?\s\d+")
 
 
-def refresh_and_check(paths: list[Path]) -> list[str]:
-    """Run notebooks, by default all the book's, and store their outputs. Return any faults."""
-    paths = paths or notebooks_in(course_folder() / "book")
-    for path, notebook in run_all(paths):
+def refresh(edition: Edition, paths: list[Path]) -> Iterator[str]:
+    """Run notebooks and store their outputs. Yield a line for any that has lost exercises."""
+    for path, notebook in run_all(edition, paths):
+        old, new = (
+            {cell.metadata.get("exercise") for cell in each.cells} - {None, ""}
+            for each in (read_notebook(path), notebook)
+        )
         write_notebook(notebook, path)
-    return [f"{path.name}, {fault}" for path in paths for fault in faults(path)]
+        if old - new:
+            yield f"{path.name} no longer has the exercises {', '.join(sorted(old - new))}."
 
 
-def faults(path: Path) -> Iterator[str]:
+def faults(edition: Edition, path: Path, everything: bool) -> Iterator[str]:
     """Yield a message for each thing wrong with a stored notebook."""
     notebook = read_notebook(path)
-    if contents(notebook) != contents(with_current_exercises(path)):
+    if contents(notebook) != contents(as_node(edition.with_exercises(path))):
         yield "the exercises differ from the bank's: run course-lm refresh"
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     for count, cell in enumerate(code, start=1):
         if cell.execution_count != count:  # nbval compares nothing in an unrun cell
             yield f"cell {cell.id}: not run, or run out of order"
+    released = cells_as_released(edition, path)
+    sources = {cell.source for cell in released}
     for cell in notebook.cells:
-        yield from (f"cell {cell.id}: {fault}" for fault in cell_faults(cell))
-    yield from unsupported_numbers(notebook)
+        if everything or cell.source in sources:
+            yield from (f"cell {cell.id}: {fault}" for fault in cell_faults(cell))
+    paragraphs = {text for cell in released for text in paragraphs_of(cell)}
+    yield from unsupported_numbers(notebook, None if everything else paragraphs)
+
+
+def cells_as_released(edition: Edition, path: Path) -> list[NotebookNode]:
+    names = {c.path: f"book/chapters/{c.name}.ipynb" for c in edition.course.every_chapter}
+    released = INSTALLED / names.get(path, edition.course.relative(path))
+    return read_notebook(released).cells if released.is_file() else []
 
 
 def contents(notebook: NotebookNode) -> list[tuple[str, str]]:
@@ -50,6 +64,8 @@ def cell_faults(cell: NotebookNode) -> Iterator[str]:
     if cell.cell_type == "markdown":
         if DIRECTIVE.search(cell.source):
             yield "has a MyST directive, which JupyterLab would show as raw text"
+        if bare := CHAPTER_NUMBER.search(LINK.sub("", cell.source)):
+            yield f"has {bare[0]!r} outside a link, where the number cannot follow the contents"
         return
     if re.search("nbval|raises-exception", f"{cell.source} {cell.metadata.get('tags')}", re.I):
         yield "asks nbval to relax"

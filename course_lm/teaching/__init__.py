@@ -1,5 +1,26 @@
-"""Exercises, and the assignments and grades that are made from them.
+"""What a student's notebook calls, and what an author subclasses.
 
-An exercise is written once, as a class of ``kinds`` in ``bank/``. It reduces to a ``check_table``,
-which ``practice``, the site's answer boxes and ``grading`` all only look values up in.
+An exercise is written once, as a class of ``kinds``, in the course's ``book/exercises``. With its
+data it becomes a ``Variant``, whose ``check_table`` practice, the site and grading look values up
+in. Everything that an author needs is imported from here.
 """
+
+from course_lm.display.interactive import Explorer, Slider
+from course_lm.display.sketch import Sketch
+from course_lm.teaching.kinds import Choice, Interval, Model, Number, Numbers, Written
+from course_lm.teaching.variants import Remeasured, Sampled, Simulated
+
+__all__ = [
+    "Choice",
+    "Explorer",
+    "Interval",
+    "Model",
+    "Number",
+    "Numbers",
+    "Remeasured",
+    "Sampled",
+    "Simulated",
+    "Sketch",
+    "Slider",
+    "Written",
+]

@@ -1,6 +1,7 @@
 """Reduce whatever a student hands over (a float, an array, a table, a model) to plain values."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,12 @@ from course_lm.teaching.check_table import Answer, Form
 MAX_TEXT = 20_000
 MODEL_LABELS = ["residual degrees of freedom", "RSE", "R²"]
 """A model is judged by these, so every way of writing the same model is right."""
+EATEN_BACKSLASH = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\r": "r", "\t": "t", "\n": "n"}
+"""What Python makes of the start of alpha, beta, frac and so on, in quotes that lack the r."""
+EATEN_COMMAND = re.compile(
+    r"[\a\x08\f\v\r](?=[a-z])|\t(?=(?:au|heta|imes|ilde|ext\w*|op|frac)(?![a-z]))"
+    r"|\n(?=(?:u|eq|abla)(?![a-z]))"
+)
 
 
 def is_blank(value: Any) -> bool:
@@ -27,7 +34,7 @@ def read_answer(form: Form, value: Any) -> Answer:
     if kind == "written":
         if not isinstance(value, str) or len(value) > MAX_TEXT:
             raise CourseError(f"Write the answer in quotes, in {MAX_TEXT:,} characters at most.")
-        return value.strip()
+        return EATEN_COMMAND.sub(lambda match: "\\" + EATEN_BACKSLASH[match[0]], value).strip()
     if kind == "choice":
         letter = value.strip(" ().").lower() if isinstance(value, str) else None
         if letter is None or letter not in labels:
@@ -46,26 +53,52 @@ def read_numbers(labels: list[str], value: Any) -> list[float]:
         value = [value[label] for label in labels]
     elif isinstance(value, Mapping):
         value = list(value.values())
+    parts = value if isinstance(value, list | tuple) else [value]
     try:
-        parts = value if isinstance(value, list | tuple) else [value]
         numbers = np.concatenate([np.asarray(part, dtype=float).ravel() for part in parts])
     except (TypeError, ValueError, OverflowError):
-        raise CourseError(f"Give {wanted}. This {type(value).__name__} is not that.") from None
+        raise CourseError(f"Give {wanted}. {instead_of(parts)}") from None
     if len(numbers) != len(labels):
-        raise CourseError(f"Give {wanted}. This has {len(numbers):,}.")
+        raise CourseError(f"Give {wanted}. You gave {len(numbers):,}. {how_to_pick(labels, value)}")
     if not np.isfinite(numbers).all():
         raise CourseError(f"Give {wanted}. This holds NaN or infinity: check each step.")
     return numbers.tolist()
 
 
-def spell_number(number: float, digits: int) -> str:
+def instead_of(parts: Sequence[Any]) -> str:
+    """Say what to do with something that is not a number."""
+    if any(part is ... for part in parts):
+        return "Put a number in place of each ... that is left."
+    if any(isinstance(part, Fit) for part in parts):
+        return 'You gave the whole model. Take the number from it, as in `fit.coef["x"]`.'
+    if any(callable(part) for part in parts):
+        return "You gave a function. Call it, with brackets after its name."
+    if any(isinstance(part, str) for part in parts):
+        return "You gave text. Leave out the quotes and any unit, and use a decimal point: 12.5."
+    return f"You gave a {type(parts[0]).__name__}. Print it, and pick the numbers out of it."
+
+
+def how_to_pick(labels: list[str], value: Any) -> str:
+    """Say what to do with too many numbers, or too few."""
+    if isinstance(value, tuple) and len(labels) == 1:
+        return "Python reads 2,5 as two numbers: use a decimal point, and no other mark."
+    if isinstance(value, pd.DataFrame):
+        return 'Pick from the table by row and column, as in `table.loc["x", "estimate"]`.'
+    if isinstance(value, pd.Series) and len(value) > len(labels):
+        return f"Pick by label, as in `values[{value.index.tolist()[-1]!r}]`, or summarise them."
+    if len(labels) == 1:
+        return "Pick the one that is asked for, as in `values[0]`, or summarise them."
+    return f"Put them in a list, in this order: `[{', '.join(labels)}]`."
+
+
+def to_digits(number: float, digits: int) -> str:
     return f"{float(f'{number:.{digits}g}'):.12g}"
 
 
 def spell_answer(form: Form, answer: Answer, digits: int = 7) -> str:
     if isinstance(answer, str):
         return f"({answer})" if form["kind"] == "choice" else answer
-    texts = [spell_number(number, digits) for number in answer]
+    texts = [to_digits(number, digits) for number in answer]
     if len(texts) == 1:
         return texts[0]
     return ", ".join(

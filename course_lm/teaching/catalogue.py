@@ -1,92 +1,74 @@
-"""Find exercises: in the course's bank, and in an instructor's own file."""
+"""A course's exercises: which chapter each belongs to, and its number there."""
 
-import importlib
-import importlib.util
-import pkgutil
-import re
-import sys
-from functools import cache
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
-from course_lm.errors import CourseError
-from course_lm.teaching import bank
-from course_lm.teaching.kinds import SKILLS, Choice, Exercise, Number, Numbers, Written
-from course_lm.teaching.variants import Simulated
-
-
-def chapters() -> list[str]:
-    """Return the names of the chapters that have exercises, such as ``04-prediction``."""
-    return sorted(info.name[1:].replace("_", "-") for info in pkgutil.iter_modules(bank.__path__))
+from course_lm.course import Chapter, Course
+from course_lm.errors import CourseError, suggest
+from course_lm.teaching.kinds import Exercise
+from course_lm.teaching.loading import exercises_in
 
 
-@cache
-def chapter_exercises(chapter: str) -> list[Exercise]:
-    if chapter not in chapters():
-        return []
-    return exercises_in(importlib.import_module(f"{bank.__name__}.c{chapter.replace('-', '_')}"))
+@dataclass(frozen=True)
+class Listing:
+    exercise: Exercise
+    file: Path
+    chapter: Chapter | None
+    number: str
+    """Such as ``4.2``. Empty unless the exercise stands in a chapter of the contents."""
+    is_private: bool
+
+    @property
+    def is_dropped(self) -> bool:
+        return self.chapter is not None and self.chapter.number is None
+
+    @property
+    def is_published(self) -> bool:
+        return not (self.is_private or self.is_dropped)
 
 
-def bank_exercises() -> dict[str, Exercise]:
-    return {each.id: each for chapter in chapters() for each in chapter_exercises(chapter)}
+class Catalogue:
+    """The exercises in the course's bank and ``private`` folder, and in any other private files."""
 
+    def __init__(self, course: Course, private_files: Iterable[Path] = ()) -> None:
+        self.course = course
+        self.listings: dict[str, Listing] = {}
+        public, counts = course.exercise_files, Counter[Chapter | None]()
+        for file in dict.fromkeys(
+            map(Path.resolve, [*public, *course.private_files, *private_files])
+        ):
+            is_private = file not in map(Path.resolve, public)
+            chapter = course.chapter_for(file)
+            for exercise in exercises_in(file):
+                if twin := self.listings.get(exercise.id):
+                    raise CourseError(
+                        f"In {file}, the exercise id {exercise.id!r} is already taken, "
+                        f"in {twin.file.name}."
+                    )
+                number = ""
+                if chapter and chapter.number and not is_private:
+                    counts[chapter] += 1
+                    number = f"{chapter.number}.{counts[chapter]}"
+                self.listings[exercise.id] = Listing(exercise, file, chapter, number, is_private)
 
-def private_exercises(path: Path) -> dict[str, Exercise]:
-    """Run an instructor's Python file, and return the exercises that it defines."""
-    spec = importlib.util.spec_from_file_location("course_lm_private_exercises", path)
-    if not path.is_file() or spec is None or spec.loader is None:
-        raise CourseError(f"There is no Python file of private exercises at {path}.")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        raise CourseError(f"{path} could not be run: {type(error).__name__}: {error}") from error
-    found = exercises_in(module)
-    ids = [*bank_exercises(), *(each.id for each in found)]
-    if taken := [each.id for each in found if ids.count(each.id) > 1]:
-        raise CourseError(f"In {path}, the exercise id {taken[0]!r} is already taken.")
-    return {each.id: each for each in found}
+    def of_chapter(self, path: Path) -> list[Listing]:
+        """Return the exercises that close the chapter in this file."""
+        numbered = [each for each in self.listings.values() if each.number]
+        return [each for each in numbered if each.chapter and each.chapter.path == path]
 
-
-def exercises_in(module: ModuleType) -> list[Exercise]:
-    return [
-        checked(thing())
-        for thing in vars(module).values()
-        if isinstance(thing, type)
-        and issubclass(thing, Exercise)
-        and thing.__module__ == module.__name__
-    ]
-
-
-def checked(exercise: Exercise) -> Exercise:
-    name, needed = type(exercise).__name__, ["id", "title", "hint", "explanation", "__doc__"]
-    needed += ["options", "why_not"] if isinstance(exercise, Choice) else []
-    needed += ["rubric"] if isinstance(exercise, Written) else []
-    if absent := [field for field in needed if not getattr(exercise, field, None)]:
-        listed = ", ".join(absent).replace("__doc__", "a docstring, which is the prompt")
-        raise CourseError(f"The exercise {name} needs: {listed}.")
-    if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,49}", exercise.id):
-        raise CourseError(f"The id of {name} must be up to 50 small letters, digits and hyphens.")
-    if fault := setting_fault(exercise):
-        raise CourseError(f"In the exercise {name}, {fault}.")
-    return exercise
-
-
-def setting_fault(exercise: Exercise) -> str | None:
-    if exercise.data is not None and not isinstance(exercise.data, Simulated):
-        return "data must be Simulated(function), Sampled(...) or Remeasured(...)"
-    if exercise.skill not in SKILLS:
-        return f"skill must be one of: {', '.join(SKILLS)}"
-    if isinstance(exercise, Written) and isinstance(exercise.rubric, str):
-        return "rubric must be a list of points"
-    if isinstance(exercise, Numbers) and exercise.labels == Number.labels:
-        return "labels must name each of the numbers"
-    if isinstance(exercise, Choice):
-        letters, correct = exercise.options.keys(), getattr(exercise, "correct", None)
-        if not all(re.fullmatch("[a-z]", str(letter)) for letter in letters):
-            return "each option needs one small letter"
-        if type(exercise).solve is Choice.solve and correct not in letters:
-            return "correct must be the letter of one of the options"
-        if correct and (absent := letters - exercise.why_not.keys() - {correct}):
-            return f"why_not has no feedback for {min(absent)!r}"
-    return None
+    def find(self, name: object) -> Listing:
+        """Return an exercise by its id or its number."""
+        by_number = {each.number: each for each in self.listings.values() if each.number}
+        if isinstance(name, float):
+            raise CourseError(f'Put the number in quotes, "{name}", since 1.1 and 1.10 differ.')
+        if found := self.listings.get(str(name)) or by_number.get(str(name).strip()):
+            return found
+        in_chapter = [n for n in by_number if n.split(".")[0] == str(name).split(".")[0]]
+        advice = (
+            f"That chapter has {in_chapter[0]} to {in_chapter[-1]}."
+            if in_chapter
+            else suggest(name, self.listings)
+        )
+        raise CourseError(f"There is no exercise {name!r}. {advice}")

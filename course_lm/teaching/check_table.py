@@ -23,21 +23,47 @@ class Form(TypedDict):
     """The names of the numbers, or the letters of the options."""
 
 
+def right_parts(row: Row, answer: Answer) -> list[bool]:
+    """Tell, for each number of the answer, whether it is the row's."""
+    if isinstance(answer, str) or isinstance(row["value"], str) or len(answer) != len(row["value"]):
+        return [answer == row["value"]]
+    parts = zip(answer, row["value"], row["tolerance"], strict=True)
+    return [abs(given - value) <= tolerance for given, value, tolerance in parts]
+
+
 def matches(row: Row, answer: Answer) -> bool:
-    if isinstance(answer, str) or isinstance(row["value"], str):
-        return answer == row["value"]
-    return len(answer) == len(row["value"]) and all(
-        abs(given - value) <= tolerance
-        for given, value, tolerance in zip(answer, row["value"], row["tolerance"], strict=True)
-    )
+    return all(right_parts(row, answer))
 
 
-def look_up(rows: list[Row], answer: Answer, hint: str) -> tuple[Verdict, str]:
-    """Return the verdict and the message for an answer."""
-    for row in rows:
-        if matches(row, answer):
-            return row["verdict"], row["message"]
-    return "wrong", otherwise(hint)
+def look_up(form: Form, rows: list[Row], answer: Answer, hint: str) -> tuple[Verdict, str]:
+    """Return the verdict and the message for an answer. The first row is the right answer."""
+    known = next((row for row in rows if matches(row, answer)), None)
+    verdict, message = (known["verdict"], known["message"]) if known else ("wrong", otherwise(hint))
+    if verdict == "right" or form["kind"] != "numbers" or len(answer) != len(form["labels"]):
+        return verdict, message
+    if not known and matches(rows[0], in_order_of(rows[0], answer)):
+        return "slip", out_of_order(form)
+    return verdict, message + which_are_right(form["labels"], right_parts(rows[0], answer))
+
+
+def in_order_of(row: Row, answer: Answer) -> Answer:
+    """Put the smallest number where the row has its smallest, and so on."""
+    if isinstance(answer, str):
+        return answer
+    places = sorted(range(len(answer)), key=row["value"].__getitem__)
+    return [number for _, number in sorted(zip(places, sorted(answer), strict=True))]
+
+
+def which_are_right(labels: list[str], right: list[bool]) -> str:
+    if not any(right):
+        return ""
+    good = ", ".join(label for label, is_right in zip(labels, right, strict=True) if is_right)
+    bad = ", ".join(label for label, is_right in zip(labels, right, strict=True) if not is_right)
+    return f" Right: {good}. Not right: {bad}."
+
+
+def out_of_order(form: Form) -> str:
+    return f"The numbers are right, but swapped. The order is {', '.join(form['labels'])}."
 
 
 def otherwise(hint: str) -> str:

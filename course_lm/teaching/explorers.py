@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from course_lm.data.bundled import load_data
+from course_lm.course import load_data
 from course_lm.diagnostics.collinearity import vif
 from course_lm.diagnostics.curves import along
 from course_lm.diagnostics.deletion import influence

@@ -1,31 +1,21 @@
-"""What a student's homework notebook calls: their own data, and a record of each answer."""
+"""What a student's homework notebook calls: their own data, and a record of each answer.
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from html import escape
+The first cell shows the list of what will be graded, and each new answer updates it in place.
+"""
+
+import secrets
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import pandas as pd
 
+from course_lm.display.notebook import running_kernel
 from course_lm.errors import CourseError, suggest
 from course_lm.teaching.answers import is_blank, read_answer, spell_answer
-
-RECORD_TYPE = "application/vnd.course-lm.answer.v1+json"
-
-
-@dataclass(frozen=True, repr=False)
-class Receipt:
-    """A cell's output: a sentence for the student and, saved with it, records for the grader."""
-
-    text: str
-    records: tuple[dict[str, Any], ...] = ()
-
-    def __repr__(self) -> str:
-        return self.text
-
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
-        shown = {"text/html": f'<pre style="white-space:pre-wrap">{escape(self.text)}</pre>'}
-        return shown | ({RECORD_TYPE: {"records": list(self.records)}} if self.records else {})
+from course_lm.teaching.journal import Journal
+from course_lm.teaching.receipts import AnswerList, Receipt
+from course_lm.teaching.records import Record, latest, time_of
+from course_lm.teaching.workspace import comes_from, students_variables
 
 
 class Homework:
@@ -45,49 +35,109 @@ class Homework:
     >>> homework.data("mean")["y"].tolist()
     [1, 2, 6]
     >>> homework.recorded()
-    Nothing yet for mean
+    Set-up has run. These answers will be graded, once you save:
+    1. mean: no answer yet
     """
 
     def __init__(self, variant: str, questions: dict[str, dict[str, Any]]) -> None:
-        self._variant = variant
-        self._questions = questions
-        self._recorded: dict[str, Receipt] = {}
+        self._variant, self._questions = variant, questions
+        self._records: list[Record] = []
+        self._journal: Journal | None = None
+        self._display = f"{variant}-list"
+        self._listed_in: str | None = None
+        if shell := running_kernel():
+            # VS Code and JupyterLab each leave the notebook's path in a variable.
+            paths = map(shell.user_ns.get, ("__vsc_ipynb_file__", "__session__"))
+            self._journal = Journal(variant, next(filter(None, paths), None))
+            self._records = [r for r in self._journal.read() if r["question"] in questions]
+            self._journal.write(self._records)
+            self._show_list()
 
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""
         return pd.DataFrame(self._question(question)["data"])
 
     def record(self, question: str, answer: Any) -> None:
-        """Write an answer into the cell's output. Once the notebook is saved, it is handed in."""
+        """Put an answer on the list of what will be graded. Then save the notebook."""
         from IPython.display import display
 
-        display(self._receipt(question, answer))
+        said = self._try_to_record(question, answer)
+        display(Receipt(said, self._records))
+        if self._journal:
+            self._journal.write(self._records)
+            self._update_list()
 
-    def recorded(self) -> Receipt:
-        """List what has been recorded since the kernel started. The list counts as a record too."""
-        nothing = {name: Receipt(f"Nothing yet for {name}") for name in self._questions}
-        receipts = (nothing | self._recorded).values()
-        records = tuple(record for receipt in receipts for record in receipt.records)
-        return Receipt("\n".join(receipt.text for receipt in receipts), records)
+    def recorded(self) -> AnswerList | None:
+        """Show the list of what will be graded here too."""
+        if self._journal is None:
+            return self._list()
+        self._show_list()
+        return None
 
-    def _receipt(self, question: str, answer: Any) -> Receipt:
-        form = self._question(question)["form"]
+    def _try_to_record(self, question: str, answer: Any) -> str:
+        form, name = self._question(question)["form"], f"question {self._number(question)}"
+        standing = latest(self._records).get(question)
+        earlier = spell_answer(form, standing["answer"]) if standing else None
+        still = f" Your earlier answer still counts: {earlier}" if earlier else ""
         if is_blank(answer):
-            return Receipt("No answer yet, so nothing is recorded.")
+            return f"No answer here for {name}, so nothing is recorded.{still}"
         try:
             value = read_answer(form, answer)
         except CourseError as error:
-            return Receipt(f"NOT RECORDED. {error}")
-        now = datetime.now(UTC)
-        time = now.isoformat(timespec="microseconds")
-        record = {"variant": self._variant, "question": question, "answer": value, "time": time}
-        said = (
-            f"Recorded for {question} at {now.astimezone():%H:%M:%S}: {spell_answer(form, value)}"
+            return f"NOT RECORDED. {error}{still}"
+        time = self._later_than_every_record().isoformat(timespec="microseconds")
+        self._records.append(
+            {"variant": self._variant, "question": question, "answer": value, "time": time}
         )
-        self._recorded[question] = Receipt(said, (record,))
-        return self._recorded[question]
+        warning = self._other_questions_data(question)
+        return f"Recorded for {name}: {spell_answer(form, value)}{warning}"
+
+    def _later_than_every_record(self) -> datetime:
+        """The latest answer counts, even if the last computer's clock was ahead of this one's."""
+        moments = [time_of(record) + timedelta(microseconds=1) for record in self._records]
+        return max([datetime.now(UTC), *moments])
+
+    def _other_questions_data(self, question: str) -> str:
+        variables, mentioned = students_variables()
+        own = self.data(question)
+        for name in mentioned if len(own.columns) else ():
+            others = (q for q in self._questions if comes_from(variables[name], self.data(q)))
+            if not comes_from(variables[name], own) and (other := next(others, None)):
+                return (
+                    f"\nCHECK THIS. The cell uses `{name}`, which comes from the data of question "
+                    f"{self._number(other)}. Question {self._number(question)} has its own values."
+                )
+        return ""
+
+    def _list(self) -> AnswerList:
+        is_whole = self._journal is None or self._journal.has_seen_notebook
+        return AnswerList(self._questions, self._records, is_whole)
+
+    def _show_list(self) -> None:
+        from IPython.display import display
+
+        if self._listed_in != browser_tab():
+            self._listed_in, self._display = browser_tab(), f"list-{secrets.token_hex(8)}"
+        display(self._list(), display_id=self._display)
+
+    def _update_list(self) -> None:
+        from IPython.display import update_display
+
+        if self._listed_in == browser_tab():
+            update_display(self._list(), display_id=self._display)
+        else:  # a page that was loaded again no longer knows where the old list is
+            self._show_list()
+
+    def _number(self, question: str) -> int:
+        return list(self._questions).index(question) + 1
 
     def _question(self, name: str) -> dict[str, Any]:
         if name not in self._questions:
             raise CourseError(f"There is no question {name!r}. {suggest(name, self._questions)}")
         return self._questions[name]
+
+
+def browser_tab() -> str:
+    """Return the id of the connection that asked for this cell to be run."""
+    request = getattr(running_kernel(), "parent_header", None) or {}
+    return request.get("header", {}).get("session", "")

@@ -2,8 +2,9 @@
 
 import inspect
 import math
-import re
-import textwrap
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import combinations
 from typing import Any, ClassVar
 
@@ -11,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from course_lm.errors import CourseError
-from course_lm.teaching.answers import MODEL_LABELS, read_answer, spell_number
+from course_lm.teaching.answers import MODEL_LABELS, read_answer, to_digits
 from course_lm.teaching.check_table import Form, Row, Verdict, overlap
+from course_lm.teaching.variant import Columns, Variant, as_columns
 from course_lm.teaching.variants import Simulated
 
 SKILLS = ("compute", "interpret", "find the mistake", "simulate")
 MAX_DRAWS = 200
-CLOSE = "Close, but not to the precision asked. Keep every digit until the last step."
 
 
 class Exercise:
@@ -26,6 +27,8 @@ class Exercise:
     id: ClassVar[str]
     title: ClassVar[str]
     skill: ClassVar[str] = "compute"
+    section: ClassVar[str] = ""
+    """The heading in the chapter under which this is taught. The class report links to it."""
     data: ClassVar[Simulated | None] = None
     hint: ClassVar[str]
     explanation: ClassVar[str]
@@ -53,6 +56,18 @@ class Exercise:
     def tolerance(self, numbers: list[float]) -> list[float]:
         return []
 
+    def near_miss(self) -> str:
+        """Return the feedback for an answer within five times the tolerance."""
+        if self.skill == "simulate":
+            return (
+                "Close, but further off than chance should take a simulation. Use as many repeats "
+                "as the question asks for, and check each step."
+            )
+        return "Close, but not to the precision asked. Keep every digit until the last step."
+
+    def spell_figures(self, data: pd.DataFrame) -> str:
+        return ""
+
     @property
     def form(self) -> Form:
         return {"kind": self.kind, "labels": list(self.labels)}
@@ -64,20 +79,15 @@ class Exercise:
     def practice_data(self) -> pd.DataFrame:
         return self.data.practice() if self.data else pd.DataFrame()
 
-    def solution_code(self) -> str:
-        """Return the body of ``solve`` as a student would type it."""
-        if type(self).solve.__module__ == __name__:
-            return ""
-        body = textwrap.dedent(inspect.getsource(self.solve)).split(":\n", 1)[1]
-        return re.sub(r"(?m)^return ", "answer = ", textwrap.dedent(body)).strip()
-
     def check_table(self, data: pd.DataFrame) -> list[Row]:
         """Return the right answer, then the slips, then the margin that counts as close."""
         rows = [self.row(self.solve(data.copy()), "right", "Right.")]
         rows += [self.row(value, "slip", why) for why, value in self.slips(data.copy()).items()]
-        if any(rows[0]["tolerance"]) and self.kind != "model":
+        if any(rows[0]["tolerance"]):
             wider = [5 * tolerance for tolerance in rows[0]["tolerance"]]
-            rows.append({**rows[0], "tolerance": wider, "verdict": "close", "message": CLOSE})
+            rows.append(
+                {**rows[0], "tolerance": wider, "verdict": "close", "message": self.near_miss()}
+            )
         return rows
 
     def row(self, value: Any, verdict: Verdict, message: str) -> Row:
@@ -85,16 +95,43 @@ class Exercise:
         tolerance = [] if isinstance(answer, str) else self.tolerance(answer)
         return {"value": answer, "tolerance": tolerance, "verdict": verdict, "message": message}
 
-    def variant(self, rng: np.random.Generator) -> tuple[pd.DataFrame, list[Row]]:
+    def variant_on(self, columns: Columns) -> Variant:
+        """Work the exercise on exactly the table that a student holds."""
+        with self.taking_the_blame():
+            data = pd.DataFrame(columns)
+            rows = self.check_table(data)
+            return Variant(self.prompt, self.form, columns, self.spell_figures(data), rows)
+
+    def practice_variant(self) -> Variant:
+        """Return the variant that the book shows."""
+        with self.taking_the_blame():
+            columns = as_columns(self.practice_data())
+        return self.variant_on(columns)
+
+    def variant(self, rng: np.random.Generator) -> Variant:
         """Draw data until it shows the feature and keeps every slip apart from the others."""
         for _ in range(MAX_DRAWS):
-            data = self.data.draw(rng) if self.data else pd.DataFrame()
-            if self.shows_feature(data) and are_distinct(rows := self.check_table(data)):
-                return data, rows
+            with self.taking_the_blame():
+                columns = as_columns(self.data.draw(rng)) if self.data else {}
+                if not self.shows_feature(pd.DataFrame(columns)):
+                    continue
+            if are_distinct((variant := self.variant_on(columns)).rows):
+                return variant
         raise CourseError(
             f"No data for the exercise {self.id!r} showed its feature and kept its slips apart "
             f"from the answer in {MAX_DRAWS} draws. Ask for more digits, or change its data."
         )
+
+    @contextmanager
+    def taking_the_blame(self) -> Iterator[None]:
+        """An exercise may be someone's new code, so name it, and its line, in any error."""
+        try:
+            yield
+        except Exception as error:
+            frames, module = traceback.walk_tb(error.__traceback__), type(self).__module__
+            lines = [line for frame, line in frames if frame.f_globals.get("__name__") == module]
+            where = f"The exercise {self.id!r} failed" + (f" on line {lines[-1]}" if lines else "")
+            raise CourseError(f"{where}: {type(error).__name__}: {error}") from error
 
 
 def are_distinct(rows: list[Row]) -> bool:
@@ -149,7 +186,13 @@ class Model(Number):
     digits = 4
 
     def instruction(self) -> str:
-        return "*Give the fitted model.*"
+        return f"*Give the fitted model. Its RSE and R² must be right {self.precision()}.*"
+
+    def near_miss(self) -> str:
+        return (
+            f"Close. If you typed the RSE and R², give them {self.precision()}. If you gave a "
+            "fit, it is not quite the model asked for: check each term."
+        )
 
     def tolerance(self, numbers: list[float]) -> list[float]:
         return [0, *super().tolerance(numbers[1:])]
@@ -187,7 +230,7 @@ class Written(Exercise):
 
     kind = "written"
     skill = "interpret"
-    blank = '"""\n...\n"""'
+    blank = 'r"""\n...\n"""'  # the r keeps the backslashes of maths
     rubric: ClassVar[tuple[str, ...]]
 
     def instruction(self) -> str:
@@ -199,9 +242,26 @@ class Written(Exercise):
 
     def spell_figures(self, data: pd.DataFrame) -> str:
         return "; ".join(
-            f"{name}: {', '.join(spell_number(n, 4) for n in np.ravel(values))}"
+            f"{name}: {', '.join(to_digits(n, 4) for n in np.ravel(values))}"
             for name, values in self.figures(data).items()
         )
+
+    def check_table(self, data: pd.DataFrame) -> list[Row]:
+        return []
+
+
+class Withheld(Exercise):
+    """What a students' package holds of an exercise whose solution the course keeps back."""
+
+    asked: ClassVar[str]
+    table: ClassVar[Columns]
+
+    @property
+    def prompt(self) -> str:
+        return self.asked
+
+    def practice_data(self) -> pd.DataFrame:
+        return pd.DataFrame(self.table)
 
     def check_table(self, data: pd.DataFrame) -> list[Row]:
         return []

@@ -1,108 +1,177 @@
 """Practise an exercise in a notebook: its data, a check, a hint and the solution."""
 
+import os
+import secrets
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from course_lm.errors import CourseError, suggest
-from course_lm.teaching.answers import is_blank, read_answer, spell_answer
-from course_lm.teaching.catalogue import bank_exercises
-from course_lm.teaching.check_table import Row, look_up
-from course_lm.teaching.kinds import Exercise, Written
+from course_lm.course import Course
+from course_lm.display.notebook import running_kernel
+from course_lm.errors import CourseError, require_count
+from course_lm.teaching.answers import is_blank, read_answer
+from course_lm.teaching.catalogue import Catalogue, Listing
+from course_lm.teaching.check_table import look_up
+from course_lm.teaching.kinds import Withheld, Written
+from course_lm.teaching.notebooks import variable_names
+from course_lm.teaching.solutions import worked_solution
+from course_lm.teaching.variant import Variant
+from course_lm.teaching.workspace import is_intact, students_variables
 
 MARKS = {"right": "✓ ", "slip": "✗ ", "close": "✗ ", "wrong": "✗ "}
+KEPT_BACK = (
+    "Your course keeps this exercise's solution back, so it cannot be shown or checked here."
+)
+LAST_VERSION = 999_999
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """Markdown that a notebook shows formatted. It is true only for a right answer."""
+    """Markdown about one exercise. It is true only for a right answer."""
 
+    about: str
     text: str
     verdict: str = "none"
+    shown_in: int | None = None
+    """The run of the cell that has shown this already."""
 
     def __bool__(self) -> bool:
         return self.verdict == "right"
 
     def __repr__(self) -> str:
-        return MARKS.get(self.verdict, "") + self.text
+        return self.with_heading(f"{self.about}:")
 
-    def _repr_markdown_(self) -> str:
-        return repr(self)
+    def with_heading(self, heading: str) -> str:
+        gap = "\n\n" if "\n" in self.text else " "
+        return f"{MARKS.get(self.verdict, '')}{heading}{gap}{self.text}"
+
+    def show(self) -> None:
+        from IPython.display import display
+
+        markdown = self.with_heading(f"**{self.about}:**")
+        display({"text/plain": repr(self), "text/markdown": markdown}, raw=True)
+
+    def _ipython_display_(self) -> None:
+        if self.shown_in != running_kernel().execution_count:
+            self.show()
 
 
 class Practice:
-    """One exercise, with the book's data."""
+    """One exercise, with the book's data or with fresh data."""
 
-    def __init__(self, source: Exercise) -> None:
-        self._source = source
+    def __init__(self, listing: Listing, version: int | None = None) -> None:
+        self._listing, self._source, self._version = listing, listing.exercise, version
+
+    @cached_property
+    def _variant(self) -> Variant:
+        if self._version is None:
+            return self._source.practice_variant()
+        return self._source.variant(np.random.default_rng([self._version, LAST_VERSION]))
 
     @property
     def data(self) -> pd.DataFrame:
-        """A fresh copy of the exercise's data."""
-        return self._source.practice_data()
-
-    @cached_property
-    def _rows(self) -> list[Row]:
-        return self._source.check_table(self.data)
+        """A new copy of the exercise's data."""
+        return self._source.practice_data() if self._version is None else self._variant.data
 
     def check(self, answer: Any) -> Feedback:
         """Say whether the answer is right, and if not, which slip would explain it."""
         if is_blank(answer):
-            return Feedback("No answer yet.", "blank")
+            return self._say("No answer yet.", "blank")
+        if isinstance(self._source, Withheld):
+            return self._say(KEPT_BACK)
         try:
             value = read_answer(self._source.form, answer)
         except CourseError as error:
-            return Feedback(str(error), "unreadable")
+            return self._say(str(error), "unreadable")
         if isinstance(self._source, Written):
-            return Feedback("Words cannot be checked here. Compare with `exercise.solution()`.")
-        verdict, message = look_up(self._rows, value, self._source.hint)
-        return Feedback(message, verdict)
+            return self._say("Words cannot be checked here. Compare them with `.solution()`.")
+        verdict, message = look_up(self._source.form, self._variant.rows, value, self._source.hint)
+        if verdict in ("wrong", "close"):
+            message = self._fault_in_the_data() or message
+        return self._say(message, verdict)
 
     def hint(self) -> Feedback:
         """Give a nudge."""
-        return Feedback(self._source.hint)
+        return self._say(self._source.hint)
 
     def solution(self) -> Feedback:
         """Show the worked solution."""
-        return Feedback(worked_solution(self._source, self._rows))
+        if isinstance(self._source, Withheld):
+            return self._say(KEPT_BACK)
+        return self._say(worked_solution(self._source, self._variant, self._code_for_data()))
+
+    def fresh(self, version: int | None = None) -> "Practice":
+        """Return the same exercise on new data. The same ``version`` gives the same data again."""
+        if isinstance(self._source, Withheld):
+            raise CourseError(KEPT_BACK)
+        if self._source.data is None:
+            raise CourseError(f"{self._name} has no data, so it is always the same.")
+        version = secrets.randbelow(LAST_VERSION) + 1 if version is None else version
+        return Practice(self._listing, require_count("version", version, 1, LAST_VERSION))
+
+    @property
+    def _name(self) -> str:
+        name = f"Exercise {self._listing.number or self._source.id}, {self._source.title}"
+        return name if self._version is None else f"{name} (fresh data, version {self._version})"
+
+    def _code_for_data(self) -> str:
+        fresh = "" if self._version is None else f".fresh({self._version})"
+        return f'clm.exercise("{self._source.id}"){fresh}.data'
+
+    def _fault_in_the_data(self) -> str | None:
+        """Notice a table that stands for this exercise's data, and is not."""
+        variables, mentioned = students_variables()
+        own = variable_names(self._listing.number)[1]
+        tables = [name for name in mentioned if name == "data" or name.startswith("data_")]
+        tables = [name for name in tables if name in ("data", own) or name[5:6].isdecimal()]
+        if not tables and not any(is_intact(each, self.data) for each in variables.values()):
+            tables = [name for name in (own, "data") if name in variables][:1]
+        for name in tables if len(self.data.columns) else ():
+            if not is_intact(variables[name], self.data):
+                target = name if name in ("data", own) else own
+                return (
+                    f"Not right, but `{name}` does not hold this exercise's data as it was given. "
+                    f"Get that back with `{target} = {self._code_for_data()}`, and work the answer "
+                    "out again. If you changed it on purpose, ask for the `.hint()`."
+                )
+        return None
+
+    def _say(self, text: str, verdict: str = "none") -> Feedback:
+        """A notebook shows feedback at once, on whichever line of the cell it is asked for."""
+        shell = running_kernel()
+        feedback = Feedback(self._name, text, verdict, shell and shell.execution_count)
+        if shell:
+            feedback.show()
+        return feedback
 
     def __repr__(self) -> str:
-        return f"**{self._source.title}**\n\n{self._source.prompt}"
+        return f"**{self._name}**\n\n{self._source.prompt}"
 
     _repr_markdown_ = __repr__
 
 
-def exercise(name: str) -> Practice:
-    """Return an exercise, with its ``data`` and its ``check``, ``hint`` and ``solution``.
+def exercise(name: str, *, file: str | os.PathLike[str] | None = None) -> Practice:
+    """Return an exercise, with its ``data``, ``check``, ``hint``, ``solution`` and ``fresh``.
 
     Parameters
     ----------
     name : str
-        The exercise's id. ``course-lm exercises`` lists them.
+        The exercise's number, such as ``"4.2"``, or its id. ``course-lm exercises`` lists both.
+    file : str or Path, optional
+        For an instructor: a Python file of exercises that is not in the course's folder.
 
     Examples
     --------
-    >>> exercise = clm.exercise("rse-by-hand")
+    >>> exercise = clm.exercise("4.2")
     >>> fit = clm.lm("bodyfat ~ triceps + midarm", exercise.data)
     >>> exercise.check((fit.ss_residual / fit.nobs) ** 0.5)
-    ✗ You divided by n, not n − p. ...
+    ✗ Exercise 4.2, The RSE from the residuals: You divided by n, not n − p. ...
+    >>> again = exercise.fresh()
+    >>> again.check(clm.lm("bodyfat ~ triceps + midarm", again.data).rse)
+    ✓ Exercise 4.2, The RSE from the residuals (fresh data, version ...): Right.
     """
-    known = bank_exercises()
-    if name not in known:
-        raise CourseError(f"There is no exercise {name!r}. {suggest(name, known)}")
-    return Practice(known[name])
-
-
-def worked_solution(source: Exercise, rows: list[Row]) -> str:
-    code = source.solution_code()
-    parts = [f"```python\n{code}\n```"] if code else []
-    if isinstance(source, Written):
-        points = "\n".join(f"- {point}" for point in source.rubric)
-        figures = source.spell_figures(source.practice_data())
-        parts += [source.explanation, "A full answer:", points]
-        return "\n\n".join([*parts, f"**Figures.** {figures}"] if figures else parts)
-    digits = getattr(source, "digits", 3) + 1
-    answer = f"**Answer:** {spell_answer(source.form, rows[0]['value'], digits)}"
-    return "\n\n".join([*parts, answer, source.explanation])
+    return Practice(Catalogue(Course.current(), [Path(file)] if file else []).find(name))

@@ -11,13 +11,14 @@ from numpy.testing import assert_allclose
 
 import course_lm as clm
 from course_lm.cli import main
-from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.course import INSTALLED
 from course_lm.formula import design, functions, parser, terms
-from course_lm.teaching.coursework.assignment import READY
+
+READY = INSTALLED / "book" / "assignments"
 
 
 def page(name):
-    return (COURSE_FOLDER / "book" / name).read_text("utf-8")
+    return (INSTALLED / "book" / name).read_text("utf-8")
 
 
 def first_python_block(text):
@@ -31,7 +32,7 @@ def test_every_public_name_is_in_the_api_page_with_an_example(name):
 
 
 def test_every_data_set_has_a_card_that_names_its_columns():
-    for path in (COURSE_FOLDER / "datasets").glob("*.csv"):
+    for path in (INSTALLED / "datasets").glob("*.csv"):
         card = path.with_suffix(".md").read_text("utf-8")
         assert re.findall(r"(?m)^\| `(.+?)`", card) == clm.load_data(path.stem).columns.tolist()
         assert f"datasets/{path.stem}.md" in page("reference/data.md")
@@ -69,7 +70,9 @@ def test_the_traps_in_statsmodels_are_real(mixed):
 
 
 def test_the_guides_private_exercise_can_be_assigned():
-    Path("my_exercises.py").write_text(first_python_block(page("instructors/guide.md")), "utf-8")
+    Path("my_exercises.py").write_text(
+        first_python_block(page("instructors/exercises.md")), "utf-8"
+    )
     toml = 'title = "T"\nprivate = "my_exercises.py"\n[[question]]\nexercise = "growth-per-hour"'
     Path("a.toml").write_text(toml)
     pd.DataFrame({"student_id": range(120)}).to_csv("roster.csv", index=False)  # several processes

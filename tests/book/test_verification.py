@@ -1,35 +1,42 @@
 """The book passes its checks, and each check fails when something is tampered with."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
-import yaml
 
-from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.course import INSTALLED, Course, notebooks_in
+from course_lm.publishing.edition import Edition
 from course_lm.publishing.quotations import unsupported_numbers
-from course_lm.publishing.running import notebooks_in, read_notebook, write_notebook
+from course_lm.publishing.running import read_notebook, write_notebook
 from course_lm.publishing.verification import faults
-from course_lm.teaching.catalogue import chapters
 
-BOOK = COURSE_FOLDER / "book"
+BOOK = INSTALLED / "book"
+OURS = Edition(Course(INSTALLED))
 
 
-@pytest.mark.parametrize("path", notebooks_in(BOOK), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", OURS.notebooks, ids=lambda path: path.stem)
 def test_a_stored_notebook_is_run_and_its_prose_agrees_with_its_outputs(path):
-    assert list(faults(path)) == []
+    assert list(faults(OURS, path, everything=True)) == []
 
 
 def test_every_chapter_has_exercises_slides_and_a_place_in_the_contents():
-    paths = notebooks_in(BOOK / "chapters")
-    parts = yaml.safe_load((COURSE_FOLDER / "_toc.yml").read_text("utf-8"))["parts"]
-    listed = [entry["file"] for part in parts for entry in part["chapters"]]
-    assert [path.stem for path in paths] == chapters()
-    for path in paths:
-        assert f"book/chapters/{path.stem}" in listed
-        assert sum("slide" in cell.metadata for cell in read_notebook(path).cells) >= 8
+    assert [chapter.path for chapter in OURS.course.chapters] == notebooks_in(BOOK / "chapters")
+    assert list(OURS.notices()) == []
+    for chapter in OURS.course.chapters:
+        cells = read_notebook(chapter.path).cells
+        assert (chapter.name, bool(chapter.aim)) == (chapter.path.stem, True)
+        assert "**You need:**" in cells[0].source
+        assert OURS.catalogue.of_chapter(chapter.path)
+        assert sum("slide" in cell.metadata for cell in cells) >= 8
+        for cell in cells:  # the stored text has the numbers that the contents give
+            assert OURS.text(cell.source, chapter.path) == cell.source
+
+
+CHAPTER = Path("book/chapters/04-prediction.ipynb")
 
 
 def tampered(change, upto=None):
@@ -39,8 +46,11 @@ def tampered(change, upto=None):
     change(cells)
     if upto:
         notebook.cells = notebook.cells[: list(cells).index(upto) + 1]
-    write_notebook(notebook, Path("04-prediction.ipynb"))
-    return Path("04-prediction.ipynb")
+    Path("_config.yml").write_text("title: A copy")
+    shutil.copytree(BOOK, "book")
+    shutil.copy(INSTALLED / "_toc.yml", ".")
+    write_notebook(notebook, CHAPTER)
+    return CHAPTER.resolve()
 
 
 def replace(holder, field, old, new):
@@ -70,11 +80,13 @@ def test_nbval_fails_on_a_changed_output_and_a_changed_figure_and_nothing_else()
         (lambda c: c["rse"].metadata.update(tags=["nbval-skip"]), "relax"),
         (lambda c: c["data"].metadata.pop("mystnb"), "alt text"),
         (lambda c: replace(c["title"], "source", "# ", "```{note}\n# "), "directive"),
+        (lambda c: replace(c["title"], "source", "Now we", "Chapter 3"), "outside a link"),
         (lambda c: replace(c["prompt-more-trees"], "source", "hundred", "few"), "differ"),
     ],
 )
 def test_other_tampering_is_found(change, fault):
-    (found,) = faults(tampered(change))
+    path = tampered(change)
+    (found,) = faults(Edition(Course.current()), path, everything=True)
     assert fault in found
 
 

@@ -9,19 +9,20 @@ from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
-import yaml
 
 import course_lm as clm
-from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.course import INSTALLED, Course
+from course_lm.coursework.lessons import anchor
+from course_lm.publishing.edition import Edition
 from course_lm.publishing.pdf import OFFLINE, find_chromium
 from course_lm.publishing.site import build_site
-from course_lm.teaching.catalogue import chapter_exercises, chapters
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="browser tests: no Chromium on the path"
 )
-CONTENTS = yaml.safe_load((COURSE_FOLDER / "_toc.yml").read_text("utf-8"))
-PAGES = [CONTENTS["root"], *(c["file"] for part in CONTENTS["parts"] for c in part["chapters"])]
+OURS = Edition(Course(INSTALLED))
+PAGES = [OURS.course.relative(path.with_suffix("")) for path in OURS.course.pages]
+CHAPTERS = [chapter.name for chapter in OURS.course.chapters]
 PREDICTION = "book/chapters/04-prediction.html"
 UNSET_MATHS = r"""(root) => {
   const copy = root.cloneNode(true);
@@ -40,7 +41,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    build_site(folder)
+    build_site(OURS, folder)
     return folder
 
 
@@ -126,7 +127,7 @@ def test_the_dark_theme_is_legible(page, name):
     assert serious_findings(page, "article") == []
 
 
-@pytest.mark.parametrize("chapter", chapters())
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_a_deck_is_whole_and_nothing_is_clipped_or_tiny(page, address, site, chapter):
     visit(page, f"slides/{chapter}.html")
     page.wait_for_selector("body[data-ready]")
@@ -172,7 +173,8 @@ def test_an_exercise_answered_wrongly_and_then_rightly(page):
 
 def test_every_box_gives_the_verdicts_of_its_check_table(page):
     visit(page, PREDICTION)
-    for each in chapter_exercises("04-prediction"):
+    for listing in OURS.catalogue.of_chapter(INSTALLED / "book/chapters/04-prediction.ipynb"):
+        each = listing.exercise
         box = page.locator(f"form[data-exercise={each.id}]")
         for row in each.check_table(each.practice_data()):
             if row["verdict"] == "close":
@@ -184,6 +186,26 @@ def test_every_box_gives_the_verdicts_of_its_check_table(page):
                     field.fill(f"{number:.5g}")
             box.locator("button").click()
             assert box.locator("[role=status]").get_attribute("data-verdict") == row["verdict"]
+
+
+def test_a_box_says_which_numbers_are_right_and_knows_swapped_ends(page):
+    visit(page, PREDICTION)
+    box, practice = page.locator("form[data-exercise=interval-for-one]"), clm.exercise("4.3")
+    fit = clm.lm("bodyfat ~ triceps + midarm", practice.data)
+    client = {"triceps": 27, "midarm": 29}
+    _, lower, upper = fit.predict(client, interval="prediction", level=0.9).iloc[0]
+    for answer, said in [([upper, lower], "swapped"), ([lower, 99], "Not right: upper.")]:
+        for field, number in zip(box.locator("input").all(), answer, strict=True):
+            field.fill(f"{number:.5g}")
+        box.locator("button").click()
+        assert box.locator("[role=status]").inner_text() == "✗ " + practice.check(answer).text
+        assert said in practice.check(answer).text
+
+
+def test_every_exercise_names_a_section_that_the_report_can_link_to(site):
+    for each in OURS.catalogue.listings.values():
+        html = (site / f"book/chapters/{each.chapter.name}.html").read_text("utf-8")
+        assert f'id="{anchor(each.exercise.section)}">\n<h2>' in html, each.exercise.id
 
 
 def test_the_site_shows_the_lectures_f(page):
@@ -205,10 +227,8 @@ def test_search_finds_a_chapter(page):
     page.wait_for_load_state("networkidle")
 
 
-@pytest.mark.parametrize("chapter", chapters())
+@pytest.mark.parametrize("chapter", CHAPTERS)
 def test_the_download_is_the_notebook_that_nbval_runs(site, chapter):
     name = f"book/chapters/{chapter}.ipynb"
-    download, stored = (
-        nbformat.read(root / name, 4) for root in (site / "_sources", COURSE_FOLDER)
-    )
+    download, stored = (nbformat.read(root / name, 4) for root in (site / "_sources", INSTALLED))
     assert [cell.source for cell in download.cells] == [cell.source for cell in stored.cells]

@@ -2,42 +2,46 @@
 
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from course_lm.cli import main
-from course_lm.data.bundled import COURSE_FOLDER
+from course_lm.course import INSTALLED, Course
 from course_lm.publishing import running
+from course_lm.publishing.edition import Edition
 from course_lm.publishing.pdf import find_chromium
-from course_lm.teaching.catalogue import chapter_exercises
+from course_lm.teaching.loading import exercises_in
 
 CHAPTER = "book/chapters/04-prediction.ipynb"
 
 
 @pytest.fixture
 def small_course():
-    notebook = running.read_notebook(COURSE_FOLDER / CHAPTER)
+    notebook = running.read_notebook(INSTALLED / CHAPTER)
     notebook.cells = [cell for cell in notebook.cells if cell.id in ("setup", "data")]
     notebook.cells.insert(0, running.nbformat.v4.new_markdown_cell("# Prediction\n\n$x^2$"))
     Path(CHAPTER).parent.mkdir(parents=True)
     running.write_notebook(notebook, Path(CHAPTER))
     Path("book/index.md").write_text("# Front\n")
     Path("_toc.yml").write_text(f"format: jb-book\nroot: book/index\nchapters:\n- file: {CHAPTER}")
-    shutil.copy(COURSE_FOLDER / "_config.yml", ".")
+    shutil.copy(INSTALLED / "_config.yml", ".")
 
 
 def site_text():
     files = [
         path for path in Path("site").rglob("*") if path.is_file() and "_static" not in path.parts
     ]
+    (wheel,) = map(zipfile.ZipFile, Path("site").rglob("*.whl"))
+    packed = [wheel.read(name) for name in wheel.namelist() if "_bundled" in name]
     return re.sub(
-        r"\W+", " ", " ".join(path.read_bytes().decode(errors="ignore") for path in files)
+        r"\W+", " ", b" ".join([*map(Path.read_bytes, files), *packed]).decode(errors="ignore")
     )
 
 
 def test_no_solutions_leaves_none_behind_even_over_an_earlier_site(small_course):
-    exercises = chapter_exercises("04-prediction")
+    exercises = exercises_in(INSTALLED / "book/exercises/04-prediction.py")
     secrets = [re.sub(r"\W+", " ", each.explanation)[:40] for each in exercises]
     secrets += [
         "You divided by n",
@@ -60,20 +64,21 @@ def test_a_warning_fails_the_build(small_course, capsys):
     assert not Path("site").exists()
 
 
-def test_a_notebook_runs_again_only_when_it_or_the_module_or_the_data_changes(
+def test_a_notebook_runs_again_only_when_its_code_or_the_module_or_the_data_changes(
     small_course, monkeypatch
 ):
     runs = []
-    monkeypatch.setattr(running, "run", lambda notebook, name: runs.append(name))
+    monkeypatch.setattr(running, "run", lambda notebook, page, *_: runs.append(page))
     monkeypatch.setattr(running, "PACKAGE", Path("package"))
-    monkeypatch.setattr(running, "COURSE_FOLDER", Path())
     counts = []
     for changed in (None, None, "package/fit.py", "datasets/lakes.csv", CHAPTER, None):
         if changed:
             path = Path(changed)
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(path.read_bytes().replace(b"x^2", b"x^3") if path.exists() else b"new")
-        list(running.run_all([Path(CHAPTER)], Path("cache")))
+            path.write_bytes(
+                path.read_bytes().replace(b"plt.show()", b"pass") if path.exists() else b"new"
+            )
+        list(running.run_all(Edition(Course.current()), [Path(CHAPTER).resolve()], Path("cache")))
         counts.append(len(runs))
     assert counts == [1, 1, 2, 3, 4, 4]
 

@@ -70,3 +70,82 @@ def test_start_copies_the_chapters_and_never_overwrites():
     assert mine.read_text() == "my work"
     assert len(list(mine.parent.iterdir())) == 15
     assert "Leyton" in Path("my course/reference/data.md").read_text("utf-8")
+
+
+def test_every_reply_names_its_exercise():
+    exercise = clm.exercise("4.2")
+    for reply in (exercise.check(7), exercise.check(...), exercise.hint(), exercise.solution()):
+        assert "Exercise 4.2, The RSE from the residuals:" in repr(reply)
+
+
+@pytest.mark.parametrize(("name", "advice"), [("4.99", "4.1 to 4."), (4.2, 'quotes, "4.2"')])
+def test_a_number_that_finds_no_exercise_says_what_would(name, advice):
+    with pytest.raises(clm.CourseError, match=advice):
+        clm.exercise(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        ("rse-by-hand", "2.5 cm", "Leave out the quotes and any unit"),
+        ("rse-by-hand", (2, 5), "decimal point"),
+        ("rse-by-hand", np.arange(15), "You gave 15. Pick the one"),
+        ("rse-by-hand", pd.Series({"a": 1, "b": 2}), "values['b']"),
+        ("rse-by-hand", np.mean, "Call it"),
+        ("interval-for-one", [1, ...], "each ... that is left"),
+        ("interval-for-one", 3, "`[lower, upper]`"),
+    ],
+)
+def test_an_answer_of_the_wrong_shape_is_told_what_to_do(name, answer, advice):
+    assert advice in clm.exercise(name).check(answer).text
+
+
+def test_changed_data_are_noticed_and_the_way_back_works():
+    exercise = clm.exercise("rse-by-hand")
+    data = exercise.data
+    data["extra"] = 1
+    assert "Square the residuals" in exercise.check(7).text
+    data["bodyfat"] *= 10
+    said = exercise.check(clm.lm("bodyfat ~ triceps + midarm", data).rse).text
+    restored = eval(re.search("`data = (.*?)`", said)[1])
+    assert exercise.check(clm.lm("bodyfat ~ triceps + midarm", restored).rse)
+
+
+def test_fresh_practice_has_new_data_and_its_own_answer_and_solution():
+    exercise = clm.exercise("rse-by-hand")
+    again = exercise.fresh(5)
+    assert again.data.equals(exercise.fresh(5).data)
+    assert not exercise.fresh().data.equals(exercise.data)
+    names = {"clm": clm, "np": np}
+    exec(re.search("```python(.*)```", again.solution().text, re.DOTALL)[1], names)
+    assert again.check(names["answer"])
+    assert not exercise.check(names["answer"])
+
+
+def test_a_near_miss_is_explained_by_the_kind_of_exercise():
+    model = clm.exercise("power-law-for-food")
+    assert "4 significant digits" in repr(model)
+    data = model.data
+    data.loc[0, "food"] *= 1.01
+    assert model.check(clm.lm("log(food) ~ log(income)", data)).verdict == "close"
+    simulation = clm.exercise("wrong-interval-coverage")
+    right = float(re.search(r"Answer:\*\* (\S+)", simulation.solution().text)[1])
+    assert "as many repeats" in simulation.check(right + 0.02).text
+
+
+@pytest.mark.parametrize(
+    "solve",
+    [
+        "def solve(self, data):\n        if len(data):\n            return 1\n        return 2",
+        "def solve(self, table): return len(table) + 2",
+        "def solve(\n        self, data\n    ):\n        # two\n        return (\n  2)",
+    ],
+)
+def test_any_solve_is_printed_as_code_that_runs(solve):
+    Path("mine.py").write_text(
+        "from course_lm.teaching import Number\nclass Two(Number):\n    'Two?'\n"
+        f"    id = title = hint = explanation = 'two'\n    {solve}\n"
+    )
+    names, text = {"clm": clm}, clm.exercise("two", file="mine.py").solution().text
+    exec(re.search("```python(.*)```", text, re.DOTALL)[1], names)
+    assert names["answer"] == 2

@@ -1,0 +1,269 @@
+"""Exercises on the condition number, the SVD, rank and rounding."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import course_lm as clm
+from course_lm.teaching import Choice, Number, Numbers, Remeasured, Sampled, Simulated
+
+LONGLEY_COLUMNS = [
+    "employed",
+    "deflator",
+    "gnp",
+    "unemployed",
+    "armed_forces",
+    "population",
+    "year",
+]
+LONGLEY = Sampled("longley", LONGLEY_COLUMNS, 12)
+
+
+def loaded_beam(rng: np.random.Generator) -> pd.DataFrame:
+    load = np.arange(1, 21) * 150_000.0
+    sag = rng.uniform(2, 4) + 7e-6 * load + 1e-12 * load**2 + rng.normal(0, 0.1, len(load))
+    return pd.DataFrame({"load": load, "sag": sag.round(2)})
+
+
+class ConditionNumberByHand(Number):
+    """`data` holds 12 of Longley's years. Build the design of `employed ~ gnp + population`, with
+    its column of ones, and scale each column to length 1. Use `np.linalg.svd` to find the condition
+    number of the scaled design.
+    """
+
+    id = "condition-number-by-hand"
+    title = "A condition number by hand"
+    section = "The SVD and the condition number"
+    data = LONGLEY
+    hint = "`np.linalg.norm(X, axis=0)` gives the lengths. Compare the extreme singular values."
+    explanation = (
+        "The condition number is the largest singular value over the smallest. After scaling it "
+        "reflects only how nearly the columns are dependent, and `clm.condition_number` agrees."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        X = np.column_stack([np.ones(len(data)), data["gnp"], data["population"]])
+        w = np.linalg.svd(X / np.linalg.norm(X, axis=0), compute_uv=False)
+        return w.max() / w.min()
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        X = np.column_stack([np.ones(len(data)), data["gnp"], data["population"]])
+        scaled = X / np.linalg.norm(X, axis=0)
+        return {
+            "You did not scale the columns, so that mostly measures their units.": (
+                np.linalg.cond(X)
+            ),
+            "That is the condition number of X'X. Take the SVD of the design itself.": (
+                np.linalg.cond(scaled) ** 2
+            ),
+            "You left out the column of ones.": np.linalg.cond(scaled[:, 1:]),
+            "The ratio is upside down. A condition number is never below 1.": (
+                1 / np.linalg.cond(scaled)
+            ),
+        }
+
+
+class StandardErrorFromTheSvd(Number):
+    """`data` holds body fat and three easier measurements for 20 people. Take the SVD of the design
+    of `bodyfat ~ triceps + thigh + midarm`, with its column of ones. From the three factors and the
+    response, and without calling `lm`, find the standard error of the coefficient of `thigh`.
+    """
+
+    id = "standard-error-from-svd"
+    title = "A standard error from the SVD"
+    section = "Standard errors from the SVD"
+    data = Remeasured("body_fat", "bodyfat ~ triceps + thigh + midarm")
+    digits = 4
+    hint = "With `full_matrices=False`, the fitted values are `U @ (U.T @ y)`. NumPy returns Vᵀ."
+    explanation = (
+        "The variance is the MSE times a sum over the row of V that belongs to `thigh`: each entry "
+        "is divided by its singular value and squared. The small singular values supply nearly all "
+        "of the sum, which is how collinearity inflates a standard error."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        X = np.column_stack([np.ones(len(data)), data[["triceps", "thigh", "midarm"]]])
+        y = data["bodyfat"].to_numpy()
+        U, w, Vt = np.linalg.svd(X, full_matrices=False)
+        mse = np.sum((y - U @ (U.T @ y)) ** 2) / (len(y) - 4)
+        return np.sqrt(mse * np.sum((Vt.T[2] / w) ** 2))
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("bodyfat ~ triceps + thigh + midarm", data)
+        _, w, Vt = np.linalg.svd(clm.model_matrix(fit), full_matrices=False)
+        right = fit.std_error["thigh"]
+        return {
+            "That is the variance. Take its square root.": right**2,
+            "You left out the scatter. Multiply the sum by the MSE.": right / fit.rse,
+            "You used a row of Vᵀ. NumPy's third factor must be transposed to give V.": (
+                fit.rse * np.sqrt(np.sum((Vt[2] / w) ** 2))
+            ),
+            "You divided by the singular values, not by their squares.": (
+                fit.rse * np.sqrt(np.sum(Vt.T[2] ** 2 / w))
+            ),
+        }
+
+
+class RankAndRse(Numbers):
+    """`data` holds 15 penguins. Build a design with five columns: ones, `flipper_length_mm`, and a
+    dummy for *each* of the three values of `species`. Regress `body_mass_g` on it with
+    `clm.solve_svd`. Find the rank of the design, and the residual standard error in grams.
+    """
+
+    id = "rank-and-rse"
+    title = "One dummy too many"
+    section = "When it fails: dependent columns"
+    data = Sampled("penguins", ["body_mass_g", "flipper_length_mm", "species"], 15)
+    labels = ("rank", "rse")
+    hint = "`pd.get_dummies` makes the dummies. What do the three add up to in every row?"
+    explanation = (
+        "The dummies add up to the column of ones, so one column adds nothing and uses up no "
+        "degree of freedom. Dividing the SSE by n minus the rank gives the same RSE as "
+        "`body_mass_g ~ flipper_length_mm + species`."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        dummies = pd.get_dummies(data["species"], dtype=float)
+        X = np.column_stack([np.ones(len(data)), data["flipper_length_mm"], dummies])
+        y = data["body_mass_g"].to_numpy()
+        solution = clm.solve_svd(X, y)
+        sse = np.sum((y - X @ solution.coef) ** 2)
+        return [solution.rank, np.sqrt(sse / (len(y) - solution.rank))]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        (rank, rse), n = self.solve(data), len(data)
+        by_columns = rse * np.sqrt((n - rank) / (n - 5))
+        return {
+            "The rank is right, but you counted degrees of freedom by columns.": [rank, by_columns],
+            "You took the number of columns for the rank. Are they independent?": [5, by_columns],
+            "The rank is right, but that is the MSE. Take its square root.": [rank, rse**2],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return data["species"].nunique() == 3
+
+
+class ThresholdOnRawColumns(Number):
+    """`data` holds a simulated test of a beam: its `sag` in mm under each `load` in newtons. A
+    classmate fits a parabola, and predicts the sag under 200,000 newtons:
+
+    ```python
+    X = np.column_stack([np.ones(len(data)), data["load"], data["load"] ** 2])
+    coef = np.linalg.lstsq(X, data["sag"], rcond=1e-12)[0]
+    coef @ [1, 200_000, 200_000**2]
+    ```
+
+    The result is far from the sags measured at such loads. Find the mistake, and give the
+    prediction of the least-squares parabola.
+    """
+
+    id = "threshold-on-raw-columns"
+    title = "The parabola that lost a column"
+    section = "When it fails: dependent columns"
+    skill = "find the mistake"
+    data = Simulated(loaded_beam)
+    hint = "The third thing that `lstsq` returns is the rank. Compare the lengths of the columns."
+    explanation = (
+        "The squared loads are so large that, beside them, the column of ones falls under the "
+        "threshold, and the parabola is in effect forced through the origin. Scaled columns have "
+        "full rank. `clm.solve_svd` and `clm.lm` both give the right answer."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        X = np.column_stack([np.ones(len(data)), data["load"], data["load"] ** 2])
+        lengths = np.linalg.norm(X, axis=0)
+        coef = np.linalg.lstsq(X / lengths, data["sag"], rcond=1e-12)[0] / lengths
+        return coef @ [1, 200_000, 200_000**2]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        X = np.column_stack([np.ones(len(data)), data["load"], data["load"] ** 2])
+        sag, new = data["sag"], [1, 200_000, 200_000**2]
+        return {
+            "That is the classmate's result. What rank did `lstsq` find, and why?": (
+                np.linalg.lstsq(X, sag, rcond=1e-12)[0] @ new
+            ),
+            "You scaled the columns, but did not bring the coefficients back to the old units.": (
+                clm.solve_qr(X / np.linalg.norm(X, axis=0), sag) @ new
+            ),
+            "That is a straight line's prediction. The squared term is not redundant: keep it.": (
+                clm.solve_qr(X[:, :2], sag) @ new[:2]
+            ),
+        }
+
+
+class RoundingInTheData(Number):
+    """`data` holds 12 of Longley's years. `employed` was rounded to a whole number, so each value
+    may be off by up to 0.5 from rounding alone. Make 10,000 copies of the response, adding to every
+    value its own uniform error between −0.5 and 0.5. Regress each copy on all six predictors, with
+    an intercept. What is the standard deviation of the coefficient of `year` across the copies?
+    """
+
+    id = "rounding-in-the-data"
+    title = "The data were rounded too"
+    section = "The SVD and the condition number"
+    skill = "simulate"
+    data = LONGLEY
+    within = 0.03
+    hint = (
+        "The design never changes, so factor it once with `np.linalg.qr`. With the copies as the "
+        "columns of `Y`, `np.linalg.solve(R, Q.T @ Y)` fits them all."
+    )
+    explanation = (
+        "Rounding in the published response already disturbs about the fourth digit of the "
+        "coefficient, long before QR's own rounding matters. Both are tiny beside its standard "
+        "error."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        X = np.column_stack([np.ones(len(data)), data.drop(columns="employed")])
+        errors = np.random.default_rng(1).uniform(-0.5, 0.5, (len(data), 10_000))
+        Q, R = np.linalg.qr(X)
+        recipe_for_year = np.linalg.solve(R, Q.T)[-1]  # year is the last column
+        return np.std(recipe_for_year @ (data["employed"].to_numpy()[:, None] + errors))
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit = clm.lm("employed ~ .", data)
+        magnified = fit.std_error["year"] / fit.rse
+        return {
+            "That is the variance. Take its square root.": magnified**2 / 12,
+            "Your errors are too large. Draw them from a uniform distribution, not a normal.": (
+                0.5 * magnified
+            ),
+            "That is the standard error, which comes from the scatter and not from rounding.": (
+                fit.std_error["year"]
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        # A larger spread would need more copies to be estimated within the margin.
+        fit = clm.lm("employed ~ .", data)
+        return fit.std_error["year"] / fit.rse < 2.5
+
+
+class DigitsToExpect(Choice):
+    """A model fits its data closely, and its scaled design has a condition number of a million. You
+    solve it in floats, which hold about 16 digits. Roughly how many digits of the coefficients can
+    you expect to be free of rounding error?
+    """
+
+    id = "digits-to-expect"
+    title = "How many digits to expect"
+    section = "The SVD and the condition number"
+    options = {
+        "a": "10 by the normal equations, and 10 by QR.",
+        "b": "4 by the normal equations, and 10 by QR.",
+        "c": "10 by the normal equations, and 16 by QR.",
+        "d": "4 by the normal equations, and 16 by QR.",
+    }
+    correct = "b"
+    why_not = {
+        "a": "They agree in exact arithmetic. But which matrix does each one work on?",
+        "c": "Neither method escapes the condition number, and one of them squares it.",
+        "d": "QR avoids squaring the condition number, but does not escape it.",
+    }
+    hint = "Count the powers of ten in the condition number of X, and then in that of X'X."
+    explanation = (
+        "QR works on X, and loses about one digit for each power of ten in its condition number. "
+        "The normal equations work on X'X, whose condition number is the square."
+    )

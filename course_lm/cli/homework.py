@@ -1,0 +1,154 @@
+"""The commands that hand out, correct and grade homework."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from course_lm.cli.parsing import Commands
+from course_lm.errors import CourseError, list_some
+
+if TYPE_CHECKING:
+    from course_lm.coursework.grading import Outcome
+
+RISES_SHOWN = 20
+
+
+def new_assignment(args: Namespace) -> None:
+    """Write a commented, working assignment to edit."""
+    from course_lm.coursework.assignment import write_example
+
+    write_example(args.file, args.ready)
+    print(f"Wrote {args.file}.")
+
+
+def assign(args: Namespace) -> None:
+    """Write each student's notebook and the key. Run it again to add late students."""
+    from course_lm.coursework import assigning
+    from course_lm.coursework.assignment import read_assignment, with_public_solutions
+    from course_lm.coursework.roster import read_roster
+
+    assignment = read_assignment(args.file)
+    students = read_roster(args.roster, args.id_column, args.encoding)
+    done = assigning.assign(assignment, students, args.out, args.id_column)
+    for student, former in done.renamed.items():
+        print(f"The name of {student} was {former!r}, and is now {students[student]['name']!r}.")
+    print(
+        f"Added {len(done.added)} of {len(done.key['students'])} students. "
+        f"Hand out the files in {args.out / 'students'}."
+    )
+    print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
+    if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
+        print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
+    if public := with_public_solutions(assignment):
+        print(
+            f"Note: students can read the solutions of {list_some(public)}. To keep them back, "
+            "list them under without_solutions in your course's _config.yml."
+        )
+
+
+def amend(args: Namespace) -> None:
+    """Bring the key up to date with a corrected assignment, on the data that were handed out."""
+    from course_lm.coursework import amending
+    from course_lm.coursework.assignment import read_assignment
+
+    changes, old_key = amending.amend(args.folder, read_assignment(args.file))
+    print("\n".join(changes) or "The key agrees with this assignment already.")
+    if old_key:
+        print(f"The old key is kept as {old_key}. Run grade again to bring the grades up to date.")
+
+
+def grade(args: Namespace) -> None:
+    """Grade handed-in notebooks, without running them. Earlier files and marks are remembered."""
+    from course_lm.coursework.grading import grading
+
+    if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
+        raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {args.late_penalty}.")
+    with grading(args.folder, args.out) as run:
+        for places, is_late in ((args.submissions, None), (args.late, True), (args.on_time, False)):
+            for place in places:
+                run.take_in(place, is_late)
+        if args.late_penalty is not None:
+            run.ledger.late_penalty = args.late_penalty
+        outcome = run.conclude(args.encoding)
+    report(outcome, args.out)
+
+
+def decide(args: Namespace) -> None:
+    """Settle something about one student, and regrade. The decision outlives every regrade."""
+    from course_lm.coursework.decisions import add_decision
+    from course_lm.coursework.grading import grading
+    from course_lm.coursework.ledger import NAME
+
+    if not (args.out / NAME).is_file():
+        raise CourseError(f"Nothing has been graded in {args.out}. Run course-lm grade first.")
+    kinds = ("file", "total", "points", "excused", "on-time", "undo")
+    given = {kind: getattr(args, kind.replace("-", "_")) for kind in kinds}
+    ((kind, value),) = [(kind, value) for kind, value in given.items() if value is not None]
+    with grading(args.folder, args.out) as run:
+        add_decision(run.ledger, run.key, args.student, kind, value, args.question, args.reason)
+        outcome = run.conclude()
+    report(outcome, args.out)
+
+
+def report(outcome: "Outcome", out: Path) -> None:
+    results = outcome.results
+    statuses = Counter(result.status for result in results)
+    print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
+    shown = sum(change.is_a_fall for change in outcome.changes) + RISES_SHOWN
+    if outcome.changes:
+        print(f"{len(outcome.changes)} total(s) changed:", *outcome.changes[:shown], sep="\n  ")
+        if len(outcome.changes) > shown:
+            print("  The others rose. The report lists them all.")
+    for notice in dict.fromkeys(outcome.notices):
+        print(notice)
+    if outcome.strays:
+        print(f"{len(outcome.strays)} file(s) match no student; the report lists them.")
+    if undecided := [r.name for r in results if r.total is None and r.status != "excused"]:
+        print(f"No total until you decide: {list_some(undecided, 10)}. The report says why.")
+    if statuses["awaiting-marks"]:
+        print(f"Fill in the marks in {out / 'marking'}, then run grade again.")
+    print(f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.")
+
+
+def add_commands(commands: Commands) -> None:
+    add = commands.add(new_assignment).add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--ready", default="example", metavar="NAME", help="a ready assignment, such as week-1")
+
+    add = commands.add(assign).add_argument
+    add("file", type=Path, metavar="FILE", help="the assignment, in TOML")
+    add("--roster", type=Path, required=True, help="CSV or .xlsx, one row for each student")
+    add("--out", type=Path, required=True, metavar="DIR")
+    add("--id-column", default="student_id", metavar="NAME", help="default: %(default)s")
+    add("--encoding", help="the roster's, such as cp1250, if it is not UTF-8 or Windows-1252")
+
+    add = on_an_assignment(commands.add(amend)).add_argument
+    add("file", type=Path, metavar="FILE", help="the corrected assignment")
+
+    add = on_an_assignment(commands.add(grade)).add_argument
+    places = {"type": Path, "nargs": "+", "default": [], "action": "extend", "metavar": "PLACE"}
+    add("submissions", type=Path, nargs="*", metavar="PLACE", help="folders, zips or notebooks")
+    add("--out", type=Path, required=True)
+    add("--late", **places, help="submissions that came late")  # type: ignore[arg-type]
+    add("--on-time", **places, help="submissions that you marked late by mistake")  # type: ignore[arg-type]
+    add("--late-penalty", type=float, metavar="PERCENT", help="the share of points that it costs")
+    add("--encoding", help="of a marking sheet in CSV, such as cp1251")
+
+    parser = on_an_assignment(commands.add(decide))
+    parser.add_argument("student", metavar="STUDENT", help="the student's id")
+    parser.add_argument("--out", type=Path, required=True, help="the folder of grades")
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("--file", metavar="CODE", help="this notebook is the student's work, and counts")
+    add("--total", type=float, metavar="N", help="override the total")
+    add("--points", type=float, metavar="N", help="override the points for --question")
+    add("--excused", action="store_const", const=True, help="give no grade")
+    add("--on-time", action="store_const", const=True, help="waive the late penalty")
+    add("--undo", action="store_const", const=True, help="withdraw the student's decisions")
+    parser.add_argument("--question", default="", metavar="ID")
+    parser.add_argument("--reason", default="", help="for the gradebook; students do not see it")
+
+
+def on_an_assignment(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
+    return parser

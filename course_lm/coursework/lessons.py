@@ -1,0 +1,36 @@
+"""Where in the course an exercise is taught, so that a report can link to it."""
+
+import re
+import unicodedata
+from typing import TypedDict
+from urllib.parse import quote
+
+from course_lm.course import Course
+from course_lm.settings import settings_of
+from course_lm.teaching.catalogue import Listing
+
+
+class Lesson(TypedDict):
+    name: str
+    link: str
+
+
+def lesson_for(course: Course, listing: Listing) -> Lesson | None:
+    """Link to the published site, or else to the built one, or else to the chapter's file."""
+    chapter, section = listing.chapter, listing.exercise.section
+    if chapter is None or chapter.number is None:
+        return None
+    name = f"Chapter {chapter.number}, {chapter.title}" + (f": {section}" if section else "")
+    page = course.relative(chapter.path.with_suffix(".html"))
+    built = course.root / "_build" / "html" / page
+    if address := settings_of(course).address:
+        return {"name": name, "link": f"{address}/{quote(page)}#{anchor(section)}"}
+    if built.is_file():
+        return {"name": name, "link": f"{built.as_uri()}#{anchor(section)}"}
+    return {"name": name, "link": chapter.path.as_uri()}
+
+
+def anchor(heading: str) -> str:
+    """Return the id that Sphinx gives to a section."""
+    letters = unicodedata.normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
+    return re.sub(r"^[-0-9]+|-+$", "", re.sub(r"[^a-z0-9]+", "-", letters))

@@ -1,0 +1,85 @@
+"""Refuse a second run of ``assign`` that disagrees with what was handed out."""
+
+from pathlib import Path
+
+from course_lm.coursework.amending import changes_in_checks, changes_in_question
+from course_lm.coursework.assignment import Assignment
+from course_lm.coursework.handout import make_handout, tables_handed_out
+from course_lm.coursework.key import Entry, Key, questions_of
+from course_lm.coursework.roster import Details, find_column
+from course_lm.errors import CourseError
+
+
+def require_same_assignment(stored: Key, assignment: Assignment, folder: Path) -> None:
+    if changed := what_differs(stored, assignment, folder):
+        raise CourseError(
+            f"The assignment was handed out with different {changed}. To correct it for the whole "
+            f'class, first run: course-lm amend "{folder}" "{assignment.file}". '
+            "For a new assignment, give --out a new folder."
+        )
+
+
+def what_differs(stored: Key, assignment: Assignment, folder: Path) -> str | None:
+    if (stored["title"], stored["instructions"]) != (assignment.title, assignment.instructions):
+        return "instructions" if stored["title"] == assignment.title else "title"
+    old, new = stored["questions"], questions_of(assignment)
+    if [(q["id"], q["form"]) for q in old] != [(q["id"], q["form"]) for q in new] or any(
+        changes.keys() - {"hint", "title"} for changes in map(changes_in_question, old, new)
+    ):
+        return "questions"
+    for student, entry in stored["students"].items():  # work one student's variant again
+        if tables := tables_handed_out(folder, student, entry):
+            _, again = make_handout(assignment, stored["secret"], student, entry["details"], tables)
+            return None if has_same_answers(entry, again) else "answers"
+    return None
+
+
+def has_same_answers(old: Entry, new: Entry) -> bool:
+    return not any(
+        changes_in_checks(old, new, question) & {"right answer", "tolerance"}
+        for question in old["checks"]
+    )
+
+
+def require_same_students(stored: Key, students: dict[str, Details], id_column: str) -> None:
+    """Refuse a roster that would enrol a student twice, or give one another's notebook."""
+    known = {student: entry["details"] for student, entry in stored["students"].items()}
+    absent = {student: details for student, details in known.items() if student not in students}
+    new = {student: details for student, details in students.items() if student not in known}
+    by_case = {student.casefold(): student for student in known}
+    by_digits = {student.lstrip("0"): student for student in absent}
+    for student in new:
+        if twin := by_case.get(student.casefold()) or by_digits.get(student.lstrip("0")):
+            raise CourseError(
+                f"The id {student!r} differs only in case or leading zeros from {twin!r} in the "
+                "key. If a spreadsheet has dropped the zeros, format the column as text."
+            )
+    first_column = stored["id_column"]
+    is_another_column = bool(first_column) and not find_column([first_column], id_column)
+    if (is_another_column and len(new) == len(students)) or are_the_same_people(absent, new):
+        column = f"the column {first_column!r}" if first_column else "another column"
+        raise CourseError(
+            f"This roster would enrol students twice, under new ids such as {next(iter(new))!r}. "
+            f"The class was enrolled by {column}, with ids such as {next(iter(known))!r}. "
+            "Use those ids, and the same --id-column."
+        )
+    owners = {details["name"]: student for student, details in known.items() if details["name"]}
+    for student in students.keys() & known.keys():
+        name = students[student]["name"]
+        if name != known[student]["name"] and name in owners:
+            raise CourseError(
+                f"The name of {student} was {known[student]['name']!r} and is now {name!r}, which "
+                f"is the name of {owners[name]}. Was one column of the roster sorted alone?"
+            )
+
+
+def are_the_same_people(absent: dict[str, Details], new: dict[str, Details]) -> bool:
+    """Tell by another id in their columns, or else by several names. One is no proof."""
+    old_cells = {cell for details in absent.values() for cell in details.values()}
+    old_names = {details["name"] for details in absent.values()} - {""}
+    twins = sum(
+        student in old_cells or not absent.keys().isdisjoint(details.values())
+        for student, details in new.items()
+    )
+    namesakes = sum(details["name"] in old_names for details in new.values())
+    return twins > len(new) / 2 or namesakes > max(1, len(new) / 2)

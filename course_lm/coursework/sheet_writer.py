@@ -1,0 +1,187 @@
+"""Keep each written question's marking sheet up to date, without losing what a marker typed."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from course_lm.coursework.key import Question
+from course_lm.coursework.ledger import Mark
+from course_lm.coursework.sheet_reader import COLUMNS, Sheet, SheetRow
+from course_lm.coursework.spreadsheets import BOLD, as_bytes, put_row
+from course_lm.files import write_whole
+
+WIDTHS = {"answer": 70, "figures": 30, "mark": 7, "out of": 7, "comment": 34, "ref": 15}
+WRAPPED = Alignment(wrap_text=True, vertical="top")
+TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
+LINK = Font(color="0563C1", underline="single")
+TALLEST = 400  # in points; a spreadsheet allows little more
+
+
+@dataclass(frozen=True)
+class ToMark:
+    """A written answer that counts."""
+
+    ref: str
+    student: str
+    answer: str
+    figures: str
+    plots: list[str]
+
+
+@dataclass(frozen=True)
+class Renewal:
+    """A new sheet, and the old ones that it replaces."""
+
+    path: Path
+    content: bytes
+    replaces: list[Sheet]
+
+
+def plan_renewal(
+    folder: Path,
+    question: Question,
+    wanted: list[ToMark],
+    sheets: list[Sheet],
+    marks: dict[str, Mark],
+) -> Renewal | None:
+    """Return None if the sheets hold every answer and mark, under the present wording."""
+    path, most = folder / f"{question['id']}.xlsx", question["points"]
+    own = [sheet for sheet in sheets if sheet.path in (path, path.with_suffix(".csv"))]
+    current = {each.ref: each for each in wanted}
+    elsewhere = [row for sheet in sheets if sheet not in own for row in sheet.rows]
+    marked_elsewhere = {row.ref for row in elsewhere if row.mark is not None}
+    rows: dict[str, SheetRow] = {}
+    for row in (row for sheet in own for row in sheet.rows):
+        if row.ref in rows:
+            row = replace(row, extra=rows[row.ref].extra | row.extra)
+        if row.ref in current or row.is_filled_in:
+            rows[row.ref or row.place] = row
+    for ref in current.keys() - rows.keys() - marked_elsewhere:
+        rows[ref] = SheetRow("", "", "", ref)
+    for ref, row in rows.items():
+        if ref in marks and ref not in marked_elsewhere:
+            share, comment = marks[ref]["share"], marks[ref]["comment"]
+            rows[ref] = replace(row, mark=share, out_of=1, comment=comment)
+    place = {
+        ref: position
+        for position, ref in enumerate([*(r.ref for s in own for r in s.rows), *current][::-1])
+    }
+    in_order = sorted(rows.values(), key=lambda row: -place[row.ref])
+    fresh = [as_it_should_be(row, current.get(row.ref), question) for row in in_order]
+    if not most or not (fresh or own) or is_up_to_date(own, path, question, fresh):
+        return None
+    return Renewal(path, write_sheet(question, fresh, current), own)
+
+
+def as_it_should_be(row: SheetRow, wanted: ToMark | None, question: Question) -> SheetRow:
+    most, was_out_of = question["points"], row.out_of or question["first_points"] or 1
+    mark = None if row.mark is None else round(row.mark / was_out_of * most, 9)
+    row = replace(row, mark=mark, out_of=most)
+    if wanted is None:
+        return row
+    return replace(row, student=wanted.student, answer=wanted.answer, figures=wanted.figures)
+
+
+def is_up_to_date(own: list[Sheet], path: Path, question: Question, fresh: list[SheetRow]) -> bool:
+    def summary(rows: list[SheetRow]) -> list[tuple[object, ...]]:
+        return [(row.ref, row.mark is None, row.out_of, row.figures) for row in rows]
+
+    if [sheet.path for sheet in own] != [path]:
+        return False
+    return own[0].above == wording(question) and summary(own[0].rows) == summary(fresh)
+
+
+def wording(question: Question) -> list[str]:
+    paragraphs = [" ".join(part.split()) for part in question["prompt"].split("\n\n")[:-1]]
+    rubric = [f"Mark from 0 to {question['points']:g}. A full answer:"]
+    return [
+        "\n".join([question["title"], *paragraphs]).replace("`", ""),
+        "\n• ".join([*rubric, *question["rubric"]]).replace("`", "").strip(),
+    ]
+
+
+def write_sheet(question: Question, rows: list[SheetRow], current: dict[str, ToMark]) -> bytes:
+    book = Workbook()
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = "Marking", "A3"
+    asked, rubric = wording(question)
+    for cell in put_row(sheet, 1, [asked, None, rubric]):
+        cell.alignment = WRAPPED
+    sheet.merge_cells("A1:B1")
+    sheet.merge_cells("C1:G1")
+    sheet.row_dimensions[1].height = min(TALLEST / 2, height_of([(asked, 84), (rubric, 90)]))
+    added = list(dict.fromkeys(name for row in rows for name in row.extra))
+    for cell in put_row(sheet, 2, [*COLUMNS, *added]):
+        cell.font = BOLD
+        sheet.column_dimensions[cell.column_letter].width = WIDTHS.get(cell.value, 14)
+    for number, row in enumerate(rows, start=3):
+        write_row(sheet, number, row, current.get(row.ref), added)
+
+    last = max(3, len(rows) + 2)
+    check = DataValidation("decimal", "0", f"{question['points']:g}", operator="between")
+    check.showErrorMessage, check.allow_blank = True, True
+    check.error = f"Type a number from 0 to {question['points']:g}."
+    check.add(f"E3:E{last}")
+    sheet.add_data_validation(check)
+    sheet.auto_filter.ref = f"A2:{sheet.cell(2, len(COLUMNS) + len(added)).column_letter}{last}"
+    return as_bytes(book)
+
+
+def write_row(
+    sheet: Any, number: int, row: SheetRow, wanted: ToMark | None, added: list[str]
+) -> None:
+    link = f"{len(wanted.plots) or 'none'}: open the page" if wanted else "no longer counts"
+    values = [
+        row.student,
+        row.answer,
+        row.figures,
+        link,
+        row.mark,
+        row.out_of,
+        row.comment,
+        row.ref,
+    ]
+    cells = put_row(sheet, number, [*values, *map(row.extra.get, added)])
+    for cell in cells:
+        cell.alignment = WRAPPED
+    page, mark, comment = (cells[COLUMNS.index(name)] for name in ("plots", "mark", "comment"))
+    if wanted:
+        page.hyperlink, page.font = f"answers/{row.ref}.html", LINK
+    mark.fill = comment.fill = TO_FILL_IN
+    comment.number_format = "@"  # so that "-1 for the units" is not taken for a formula
+    texts = [(row.answer, 70), (row.figures, 30), (row.comment, 34), (link, 14)]
+    sheet.row_dimensions[number].height = min(TALLEST, height_of(texts))
+
+
+def height_of(texts: list[tuple[str, int]]) -> float:
+    """Return the points that wrapped texts need, in columns of these widths."""
+    return 6 + 15 * max(
+        sum(math.ceil(len(line) / width) or 1 for line in text.split("\n")) for text, width in texts
+    )
+
+
+def renew(renewal: Renewal) -> bool:
+    """Move the old sheets aside and write the new. Return False if a marker has just saved one.
+
+    The old sheet is moved first and compared afterwards, so no save can fall between the two.
+    """
+    for sheet in renewal.replaces:
+        names = (f"{sheet.path.stem}-{n}{sheet.path.suffix}" for n in itertools.count(1))
+        earlier = sheet.path.parent / "earlier"
+        aside = next(earlier / name for name in names if not (earlier / name).exists())
+        earlier.mkdir(exist_ok=True)
+        sheet.path.rename(aside)
+        if aside.read_bytes() != sheet.raw:
+            if not sheet.path.exists():
+                aside.rename(sheet.path)
+            return False
+    if renewal.path.exists():
+        return False
+    write_whole(renewal.path, renewal.content)
+    return True

@@ -1,0 +1,72 @@
+"""Write tables for spreadsheets, in which people's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Font
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+BOLD = Font(bold=True)
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(as_csv_cell, row) for row in rows)
+    text = buffer.getvalue()
+    return text if text.isascii() else "\ufeff" + text  # the mark tells Excel that it is UTF-8
+
+
+def as_csv_cell(value: object) -> str:
+    """Keep a spreadsheet from running text as a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else f"{value:.10g}"
+    text = NOT_IN_XML.sub(" ", value.replace("\r", "")).strip()
+    return "'" + text if text.startswith(FORMULA_SIGNS) else text
+
+
+def as_typed(cell: str) -> str:
+    """Undo ``as_csv_cell``."""
+    return cell.removeprefix("'") if cell[1:].startswith(FORMULA_SIGNS) else cell
+
+
+def put_row(sheet: Any, number: int, values: Iterable[object]) -> list[Any]:
+    """Fill a row of a workbook's sheet, and return its cells."""
+    cells = []
+    for column, value in enumerate(values, start=1):
+        cell = sheet.cell(number, column)
+        if isinstance(value, str) and value:
+            text = NOT_IN_XML.sub(" ", value.replace("\r", ""))
+            cell.value = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # or it is an escape
+            cell.data_type = "s"
+            if text.startswith(FORMULA_SIGNS):
+                cell.quotePrefix = True  # so that it stays text when someone edits the cell
+        elif value != "":
+            cell.value = value
+        cells.append(cell)
+    return cells
+
+
+def as_bytes(book: Workbook) -> bytes:
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def as_workbook(title: str, rows: Sequence[Sequence[object]]) -> bytes:
+    """Return a plain table, with its header and its first column kept in view."""
+    book = Workbook()
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = title, "B2"
+    for number, row in enumerate(rows[1:], start=2):
+        put_row(sheet, number, row)
+    for cell, column in zip(put_row(sheet, 1, rows[0]), zip(*rows, strict=True), strict=True):
+        cell.font = BOLD
+        longest = max(len(str(value or "")) for value in column)
+        sheet.column_dimensions[cell.column_letter].width = min(longest, 60) + 4
+    sheet.auto_filter.ref = sheet.dimensions
+    return as_bytes(book)

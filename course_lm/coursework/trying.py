@@ -1,0 +1,75 @@
+"""Try an exercise on many students' data, before anyone is given it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import course_lm
+from course_lm.errors import CourseError
+from course_lm.teaching.answers import read_answer, spell_answer
+from course_lm.teaching.check_table import matches
+from course_lm.teaching.kinds import Exercise, Written, are_distinct
+from course_lm.teaching.solutions import solution_code
+from course_lm.teaching.variant import Variant
+
+ROWS_SHOWN = 5
+
+
+def try_exercise(exercise: Exercise, count: int) -> tuple[list[str], list[str]]:
+    """Return the lines to show, and a sentence for each thing that needs a second look."""
+    seeds = range(count if exercise.data else 1)
+    variants = [exercise.variant(np.random.default_rng(seed)) for seed in seeds]
+    first = variants[0]
+    lines = [f"{exercise.id}: {exercise.title}", "", first.prompt, ""]
+    if exercise.data:
+        lines += [exercise.data.note, first.data.head(ROWS_SHOWN).to_string()]
+        lines += [f"({len(first.data)} rows)", ""]
+    for row in first.rows:
+        if row["verdict"] != "close":
+            lines.append(f"{row['verdict']}: {spell_answer(first.form, row['value'], 5)}")
+            lines += [f"    {row['message']}"] if row["verdict"] == "slip" else []
+    if isinstance(exercise, Written):
+        lines += [f"figures: {first.figures or 'none'}", *(f"rubric: {p}" for p in exercise.rubric)]
+    lines += [f"hint: {exercise.hint}", "", summary(exercise, variants)]
+    return lines, list(doubts(exercise, variants))
+
+
+def summary(exercise: Exercise, variants: list[Variant]) -> str:
+    if not exercise.data:
+        return "It has no data, so every student gets the same question."
+    answers = [variant.rows[0]["value"] for variant in variants if variant.rows]
+    said = f"It worked on {len(variants)} variants."
+    if not answers:
+        return said
+    if exercise.kind == "choice":
+        counts = ", ".join(f"{k} in {n}" for k, n in sorted(Counter(map(str, answers)).items()))
+        return f"{said} The answer is {counts}."
+    lowest, highest = (
+        spell_answer(exercise.form, list(f(answers, axis=0)), 4) for f in (np.min, np.max)
+    )
+    return f"{said} The answer runs from {lowest} to {highest}, and no slip gives it."
+
+
+def doubts(exercise: Exercise, variants: list[Variant]) -> Iterator[str]:
+    practice, first = exercise.practice_variant(), variants[0]
+    if not exercise.shows_feature(practice.data) or not are_distinct(practice.rows):
+        yield "The book's own data hide the feature, or a slip. Give the data another seed=."
+    if not first.rows:
+        return
+    if not any(row["verdict"] == "slip" for row in first.rows):
+        yield "It has no slips, so every wrong answer gets only the hint."
+    copied = sum(matches(other.rows[0], first.rows[0]["value"]) for other in variants[1:])
+    if exercise.kind != "choice" and copied > len(variants) / 2:
+        yield f"One student's answer is right for {copied} others. Ask for more digits."
+    if not matches(exercise.variant_on(first.columns).rows[0], first.rows[0]["value"]):
+        yield "solve gives another answer on the same data. Seed its random numbers."
+    if code := solution_code(exercise):
+        names: dict[str, Any] = {"clm": course_lm, "np": np, "pd": pd, "data": first.data}
+        try:
+            exec(code, names)
+            read_answer(first.form, names["answer"])
+        except (NameError, CourseError) as error:
+            yield f"Students read solve as the solution, but it does not run by itself: {error}."

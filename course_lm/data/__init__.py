@@ -1,1 +1,0 @@
-"""The course's data sets, and the reader for people's own files."""

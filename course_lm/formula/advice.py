@@ -1,0 +1,73 @@
+"""Recognise what a beginner meant by a formula that cannot be used, and say how to write it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from course_lm.errors import CourseError
+from course_lm.formula.expressions import CONSTANTS
+from course_lm.formula.parser import MAX_LENGTH
+from course_lm.formula.syntax import Place, spell_name
+from course_lm.formula.terms import expand, names_in
+
+RANDOM_EFFECT = re.compile(r"(?:^|[~+])\s*(\([^()|]*\|\|?\s*([^()|]*?)\s*\))")
+"""``(1 | school)``, as lme4 has it."""
+FROM_A_TABLE = re.compile(r"""\b\w+(?:\$([\w.]+)|\[\[?["']([^"']+)["']\]\]?)""")
+"""``d$y`` or ``d["y"]``."""
+
+
+@contextmanager
+def advising(text: str, columns: tuple[str, ...]) -> Iterator[None]:
+    """Replace an error about the formula with a better one, where its cause can be told."""
+    try:
+        yield
+    except CourseError:
+        if len(text) <= MAX_LENGTH and not can_be_read(text, columns):
+            better = (
+                lacks_backticks(text, columns) or names_the_table(text) or has_random_effect(text)
+            )
+            if better:
+                raise better from None
+        raise
+
+
+def can_be_read(text: str, columns: tuple[str, ...]) -> bool:
+    try:
+        formula = expand(text, columns)
+    except CourseError:
+        return False
+    nodes = [formula.response, *formula.variables.values()]
+    return {name for node in nodes for name in names_in(node)} <= {*columns, *CONSTANTS}
+
+
+def lacks_backticks(text: str, columns: tuple[str, ...]) -> CourseError | None:
+    """Find a name such as ``Height (cm)``, bare or in quotes, that backticks would put right."""
+    unusual = [name for name in columns if name.strip() and name in text]
+    unusual = sorted((n for n in unusual if spell_name(n) != n), key=len, reverse=True)
+    names = "|".join(map(re.escape, unusual))
+    bare = re.compile(rf"""`[^`]*`|(?<![\w.])(["']?)(?P<name>{names})\1(?![\w.])""")
+    found = [match for match in bare.finditer(text) if match["name"]]
+    mended = bare.sub(lambda m: spell_name(m["name"]) if m["name"] else m[0], text)
+    if not found or not can_be_read(mended, columns):
+        return None
+    return Place(text, *found[0].span()).error(
+        f"The column {found[0]['name']!r} needs backticks round its name: {mended[:200]}"
+    )
+
+
+def names_the_table(text: str) -> CourseError | None:
+    if not (match := FROM_A_TABLE.search(text)):
+        return None
+    return Place(text, *match.span()).error(
+        f"Write the column's name alone: {spell_name(match[1] or match[2])}. "
+        'The table goes after the formula, as in lm("y ~ x", data).'
+    )
+
+
+def has_random_effect(text: str) -> CourseError | None:
+    if not (match := RANDOM_EFFECT.search(text)):
+        return None
+    return Place(text, *match.span(1)).error(
+        "This is a random effect, and course_lm does not fit mixed models: statsmodels' mixedlm "
+        f"does. For a fixed intercept in each group, write factor({match[2]})."
+    )

@@ -1,0 +1,85 @@
+"""Fill in the parts of a page that follow from the course's settings and contents.
+
+Such a part stands between ``<!-- course: NAME -->`` and ``<!-- end -->``. What is stored between
+them is shown only where the page is opened directly.
+"""
+
+import itertools
+import re
+from pathlib import Path
+
+from course_lm.course import Course, load_data
+from course_lm.errors import CourseError, suggest
+from course_lm.publishing.links import relative_link
+from course_lm.settings import settings_of
+from course_lm.teaching.notebooks import REQUIREMENTS
+
+BLOCK = re.compile(r"^<!-- course: ([\w ]+) -->\n(.*?)^<!-- end -->", re.DOTALL | re.MULTILINE)
+
+
+def fill_blocks(markdown: str, page: Path, course: Course) -> str:
+    def fill(block: re.Match[str]) -> str:
+        if block[1] not in FILLERS:
+            advice = suggest(block[1], FILLERS)
+            raise CourseError(f"In {page.name}, there is no block {block[1]!r}. {advice}")
+        return FILLERS[block[1]](course, page, block[2]).strip()
+
+    return BLOCK.sub(fill, markdown)
+
+
+def literally(text: str) -> str:
+    """Keep Markdown from reading anything into an instructor's words."""
+    return re.sub(r"([\\`*_\[\]<>&$#|])", r"\\\1", " ".join(text.split()))
+
+
+def title(course: Course, page: Path, stored: str) -> str:
+    settings = settings_of(course)
+    term = f"**{literally(settings.term)}**" if settings.term else ""
+    return f"# {literally(settings.title)}\n\n{term}"
+
+
+def first_chapter(course: Course, page: Path, stored: str) -> str:
+    return "".join(
+        f"**Start with [Chapter 1, {chapter.title}]({relative_link(chapter.path, page)}).**"
+        for chapter in course.chapters[:1]
+    )
+
+
+def contents(course: Course, page: Path, stored: str) -> str:
+    parts = []
+    for caption, chapters in itertools.groupby(course.chapters, lambda c: course.pages[c.path]):
+        lines = [
+            f"- [Chapter {c.number}, {c.title}]({relative_link(c.path, page)})"
+            + (f": {c.aim}." if c.aim else "")
+            for c in chapters
+        ]
+        parts += [f"**{literally(caption)}**" if caption else "", "\n".join(lines)]
+    return "\n\n".join(parts)
+
+
+def data_cards(course: Course, page: Path, stored: str) -> str:
+    """Return every data set's card: first those that the page lists, in its order."""
+    files, cards = course.datasets, []
+    listed = [name for name in re.findall(r"datasets/(.+)\.md", stored) if name in files]
+    for name in dict.fromkeys([*listed, *files]):
+        if (card := files[name].with_suffix(".md")).is_file():
+            cards.append(re.sub(r"\A# ", "## ", card.read_text("utf-8-sig").strip()))
+        else:
+            columns = ", ".join(map(literally, load_data(name).columns))
+            cards.append(f"## {literally(name)}\n\nIts columns are {columns}.")
+    return "\n\n".join(cards)
+
+
+def install(course: Course, page: Path, stored: str) -> str:
+    if not (address := settings_of(course).address):
+        return stored
+    return f"```bash\npip install jupyterlab --requirement {address}/{REQUIREMENTS}\n```"
+
+
+FILLERS = {
+    "title": title,
+    "first chapter": first_chapter,
+    "contents": contents,
+    "data cards": data_cards,
+    "install": install,
+}

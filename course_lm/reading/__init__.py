@@ -1,0 +1,1 @@
+"""``read_data``: from a file as someone saved it to the table that they meant."""

@@ -1,0 +1,45 @@
+"""One exercise with one set of data: the record that every notebook, page and key is made from."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from course_lm.errors import CourseError
+from course_lm.teaching.check_table import Form, Row
+
+Columns = dict[Any, list[Any]]
+"""A table as plain lists. Its repr is Python for the same table."""
+PLAIN = {float, int, str, bool, type(None)}
+
+
+@dataclass(frozen=True)
+class Variant:
+    prompt: str
+    form: Form
+    columns: Columns
+    figures: str
+    """For a written answer, the numbers that it should quote."""
+    rows: list[Row]
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return pd.DataFrame(self.columns)
+
+
+def as_columns(data: pd.DataFrame) -> Columns:
+    """Return the table as a student receives it: plain values, in rows labelled from 0."""
+    if not isinstance(data, pd.DataFrame) or not data.columns.is_unique:
+        raise CourseError("An exercise's data must be a DataFrame with no column name twice.")
+    columns = {}
+    for name, column in data.items():
+        values = [None if value is pd.NA or value != value else value for value in column.tolist()]
+        is_plain = {type(name), *map(type, values)} <= PLAIN and column.dtype.name != "category"
+        if not is_plain or math.inf in values or -math.inf in values:
+            raise CourseError(
+                f"The column {name!r} cannot be written into a notebook. "
+                "Use finite numbers, text or True and False."
+            )
+        columns[name] = values
+    return columns

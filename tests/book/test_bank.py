@@ -1,0 +1,97 @@
+"""Every exercise, on the book's data and on many students' data."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import course_lm as clm
+from course_lm.course import INSTALLED, Course
+from course_lm.teaching.catalogue import Catalogue
+from course_lm.teaching.check_table import look_up
+from course_lm.teaching.kinds import SKILLS, are_distinct
+from course_lm.teaching.solutions import solution_code
+
+BANK = Catalogue(Course(INSTALLED))
+EVERY = [(each.number, each.exercise) for each in BANK.listings.values()]
+CHECKED = [(chapter, each) for chapter, each in EVERY if each.kind != "written"]
+VARIANTS = 20
+
+
+def cases(pairs):
+    return pytest.mark.parametrize("source", [pytest.param(e, id=f"{c}/{e.id}") for c, e in pairs])
+
+
+def as_student_types_it(source, value):
+    """Round as the prompt allows."""
+    if isinstance(value, str) or source.within is not None:
+        return value
+    return [float(f"{number:.{source.digits}g}") for number in value]
+
+
+def test_ids_are_unique():
+    assert [name for name, n in Counter(each.id for _, each in EVERY).items() if n > 1] == []
+
+
+@pytest.mark.parametrize("chapter", BANK.course.chapters, ids=lambda chapter: chapter.name)
+def test_a_chapter_has_six_exercises_of_mixed_skills_and_four_with_personal_data(chapter):
+    exercises = [each.exercise for each in BANK.of_chapter(chapter.path)]
+    assert len(exercises) >= 6
+    assert {each.skill for each in exercises} == set(SKILLS)
+    assert sum(each.kind != "written" and each.data is not None for each in exercises) >= 4
+
+
+@cases(CHECKED)
+def test_the_printed_solution_runs_and_is_accepted(source):
+    practice = clm.exercise(source.id)
+    names = {"clm": clm, "np": np, "pd": pd, "data": practice.data}
+    exec(solution_code(source) or f"answer = {source.correct!r}", names)
+    assert practice.check(names["answer"]).verdict == "right"
+
+
+@cases(CHECKED)
+def test_each_slip_gets_its_own_message_on_the_books_data(source):
+    practice = clm.exercise(source.id)
+    slips = source.slips(practice.data)
+    assert are_distinct(source.check_table(practice.data))
+    assert len(slips) >= 2
+    said = [practice.check(value).text.partition(" Right: ")[0] for value in slips.values()]
+    assert said == list(slips)
+
+
+@cases(CHECKED)
+def test_students_variants_tell_the_solution_from_every_slip(source):
+
+    answers = set()
+    for seed in range(VARIANTS if source.data else 1):
+        variant = source.variant(np.random.default_rng(seed))
+        data, rows = variant.data, variant.rows
+        expected = {"Right.": source.solve(data.copy())} | source.slips(data.copy())
+        for message, value in expected.items():
+            typed = as_student_types_it(source, source.row(value, "right", "")["value"])
+            assert look_up(source.form, rows, typed, "")[1].partition(" Right: ")[0] == message
+        answers.add(str(rows[0]["value"]))
+    if source.data and source.kind != "choice":
+        assert len(answers) > 2
+
+
+@cases(EVERY)
+def test_words_quote_no_result_that_could_go_stale_or_give_the_answer_away(source):
+    def decimals(text):
+        return set(re.findall(r"\d+\.\d+", text))
+
+    said = [source.hint, source.explanation, *getattr(source, "rubric", ())]
+    assert decimals(" ".join(said)) <= decimals(source.prompt) | {"0.05", "0.5", "0.95", "1.96"}
+
+
+@cases(EVERY)
+def test_the_books_data_shows_what_the_question_is_about(source):
+    assert source.shows_feature(source.practice_data())
+    assert source.shows_feature(source.variant(np.random.default_rng(0)).data)
+
+
+@cases(EVERY)
+def test_a_blank_answer_raises_nothing(source):
+    assert clm.exercise(source.id).check(eval(source.blank)).verdict == "blank"

@@ -1,0 +1,209 @@
+"""A beginner in real JupyterLab, who does things in the wrong order. Then the notebook is graded."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from course_lm.cli import main
+from course_lm.publishing.pdf import OFFLINE, find_chromium
+
+pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
+RSE = 'answer = clm.lm("bodyfat ~ triceps + midarm", data_1).rse'
+SET_UP, FIRST, SECOND, THIRD, FOURTH = 1, 3, 5, 7, 9
+PANEL = "jupyterapp.shell.currentWidget"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    root, home, token = *map(tmp_path_factory.mktemp, ("lab", "jupyter")), secrets.token_hex(8)
+    settings = home / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"windowingMode": "none"}')  # so that cells off the screen can be read
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    folders = {f"JUPYTER_{name}_DIR": str(home) for name in ("CONFIG", "DATA", "RUNTIME")}
+    folders |= {f"JUPYTERLAB_{n.upper()}_DIR": str(home / n) for n in ("settings", "workspaces")}
+    with subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *options, root],
+        env=os.environ | folders | {"JUPYTER_TOKEN": token},
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        while not list(home.glob("jpserver-*.html")) and process.poll() is None:
+            time.sleep(0.1)
+        port = json.loads(next(home.glob("jpserver-*.json")).read_text())["port"]
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+            yield root, browser, f"http://127.0.0.1:{port}/lab/tree/{{}}?reset&token={token}"
+            browser.close()
+        process.terminate()
+
+
+class Lab:
+    def __init__(self, server, source):
+        root, browser, address = server
+        self.file = root / secrets.token_hex(4) / "work.ipynb"
+        self.file.parent.mkdir()
+        shutil.copy(source, self.file)
+        self.address = address.format(self.file.relative_to(root).as_posix())
+        self.page = browser.new_page(viewport={"width": 1200, "height": 1500})
+        self.load()
+
+    def load(self):
+        self.page.goto(self.address)
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.connectionStatus == 'connected'", timeout=90_000)
+        self.page.evaluate(f"async () => {{ await {kernel}.requestKernelInfo(); }}")
+
+    def command(self, name, cell=None):
+        if cell is not None:
+            self.page.evaluate(f"{PANEL}.content.activeCellIndex = {cell}")
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)
+
+    def write(self, cell, code):
+        """Put code in place of the line with the dots, or of the last code put there."""
+        model = f"{PANEL}.model.cells.get({cell}).sharedModel"
+        source = self.page.evaluate(f"{model}.getSource()")
+        parts = re.split(r"(?ms)^answer = .*?(?=\n[\w.]+\((?:\"[\w-]+\", )?answer\))", source)
+        self.page.evaluate(f"text => {model}.setSource(text)", code.join(parts) or code)
+
+    def run(self, cell, code=None):
+        if code is not None:
+            self.write(cell, code)
+        self.command("notebook:run-cell", cell)
+
+    def restart(self):
+        self.page.evaluate(f"async () => {{ await {PANEL}.sessionContext.restartKernel(); }}")
+        self.wait_for_kernel()
+
+    def output(self, cell):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(cell).locator(".jp-OutputArea")
+
+    def saved(self):
+        self.command("docmanager:save")
+        return self.file
+
+    def grade(self):
+        assert main(["grade", "hw", str(self.saved().parent), "--out", "out"]) == 0
+        return pd.read_csv("out/gradebook.csv").iloc[0]
+
+
+@pytest.fixture
+def open_in_lab(server):
+    labs = []
+    yield lambda source: labs.append(Lab(server, source)) or labs[-1]
+    for lab in labs:
+        lab.page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll(); }")
+        lab.page.close()
+
+
+@pytest.fixture
+def lab(open_in_lab):
+    Path("roster.csv").write_text("student_id\nann\n")
+    main(["new-assignment", "a.toml"])
+    main(["assign", "a.toml", "--roster", "roster.csv", "--out", "hw"])
+    lab = open_in_lab("hw/students/ann.ipynb")
+    lab.run(SET_UP)
+    expect(lab.output(SET_UP)).to_contain_text("Set-up has run")
+    return lab
+
+
+def test_a_run_all_that_fails_in_the_first_question_loses_no_answer(lab):
+    lab.run(SECOND, "answer = [1, 2]")
+    lab.run(THIRD, 'answer = "c"')
+    lab.run(FOURTH, 'answer = r"""\n$\\underline\\beta_1$ <b>\n"""')
+    lab.write(FIRST, 'answer = clm.lm("bodyfat ~ tricep", data_1).rse')
+    lab.restart()
+    lab.command("notebook:run-all-cells")
+    expect(lab.output(FIRST)).to_contain_text("Did you mean 'triceps'?")
+    error = lab.output(FIRST).inner_text()
+    assert 'clm.lm("bodyfat ~ tricep"' in error
+    assert len(error.splitlines()) < 8
+    assert lab.output(THIRD).inner_text() == ""
+    for answer in ("no answer yet", "lower = 1, upper = 2", "(c)", r"$\underline\beta_1$ <b>"):
+        expect(lab.output(SET_UP)).to_contain_text(answer)
+    assert lab.grade()[["total", "status"]].tolist() == [1, "awaiting-marks"]
+
+
+def test_the_list_shows_what_is_graded_after_a_restart_a_refusal_and_a_deleted_cell(lab):
+    lab.run(THIRD, 'answer = "a"')
+    lab.run(THIRD, 'answer = "c"')
+    lab.restart()
+    lab.run(THIRD)
+    expect(lab.output(THIRD)).to_contain_text("NameError")
+    assert "Traceback" in lab.output(THIRD).inner_text()  # other exceptions are not hidden
+    expect(lab.output(SET_UP)).to_contain_text("(c)")
+    assert lab.grade()["total"] == 1
+
+    for hidden in lab.file.parent.glob(".*.answers"):  # as on another computer
+        hidden.unlink()
+    lab.run(SET_UP)
+    lab.run(THIRD, 'answer = "z"')
+    expect(lab.output(THIRD)).to_contain_text("Your earlier answer still counts: (c)")
+    lab.run(FIRST, RSE)
+    lab.run(SECOND, 'answer = data_1["bodyfat"][:2]')
+    expect(lab.output(SECOND)).to_contain_text("`data_1`, which comes from the data of question 1")
+    lab.command("notebook:delete-cell", THIRD)
+    lab.command("notebook:clear-cell-output", FIRST)
+    expect(lab.output(SET_UP)).to_contain_text("(c)")
+    assert lab.grade()["total"] == 3
+
+
+def test_a_list_that_a_reloaded_page_cannot_update_says_so(lab):
+    lab.run(THIRD, 'answer = "a"')
+    expect(lab.output(SET_UP)).to_contain_text("(a)")
+    lab.saved()
+    lab.load()
+    lab.run(THIRD, 'answer = "c"')
+    lists = lab.page.locator(".course-answers table").filter(visible=True)
+    expect(lists).to_have_count(1)
+    expect(lists).to_contain_text("(c)")
+    assert lab.grade()["total"] == 1
+
+
+@pytest.mark.parametrize("kept", ["text/html", "text/plain"])
+def test_a_front_end_that_keeps_one_kind_of_output_loses_nothing(lab, kept):
+    lab.run(THIRD, 'answer = "c"')
+    expect(lab.output(SET_UP)).to_contain_text("(c)")
+    notebook = nbformat.read(lab.saved(), 4)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        output.data = {kept: output.data[kept]}
+    nbformat.write(notebook, "plain.ipynb")
+    assert main(["grade", "hw", "plain.ipynb", "--out", "out"]) == 0
+    assert pd.read_csv("out/gradebook.csv")["total"][0] == 1
+
+
+def test_after_run_all_a_cell_added_under_an_exercise_is_about_that_exercise(open_in_lab):
+    main(["start", "course"])
+    source = "course/chapters/01-least-squares-line.ipynb"
+    added = [cell.id for cell in nbformat.read(source, 4).cells].index(
+        "work-residual-of-the-heaviest"
+    ) + 1
+    lab = open_in_lab(source)
+    lab.command("notebook:run-all-cells")
+    lab.command("notebook:insert-cell-below", added - 1)
+    fit = 'fit = clm.lm("body_mass_g ~ flipper_length_mm", data_1_2)'
+    check = 'ex_1_2.check(fit.residuals[data_1_2["body_mass_g"].idxmax()])'
+    lab.run(added, f"ex_1_2.hint()\n{fit}\n{check}")
+    replies = lab.output(added).locator(".jp-OutputArea-child")
+    expect(replies).to_have_count(2)
+    expect(replies.first).to_contain_text("Exercise 1.2, The residual of one bird:")
+    expect(replies.last).to_contain_text("✓ Exercise 1.2, The residual of one bird: Right.")
+    lab.command("notebook:insert-cell-below", added)
+    lab.run(added + 1, 'ex_1_2.check(data_1_6["flipper_length_mm"].max())')
+    expect(lab.output(added + 1)).to_contain_text("data_1_6 does not hold this exercise's data")

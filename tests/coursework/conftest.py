@@ -1,0 +1,147 @@
+"""A class with the example assignment, and what its students, markers and instructor do."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import nbformat
+import openpyxl
+import pandas as pd
+import pytest
+
+from course_lm.cli import main
+from course_lm.course import Course
+from course_lm.publishing.running import read_notebook, run, write_notebook
+from course_lm.teaching.records import RECORD_TYPE
+
+ROSTER = "Student ID;Name;Section\n007;<script>Zoë</script>;=1+1\n008;Bo Sample;x\n009;Cy Mock;x\n"
+SHEET = Path("out/marking/advise-the-nursery.xlsx")
+
+
+class Homework:
+    """The example has 2 and 3 points for numbers, 1 for a choice and 4 for words."""
+
+    def __init__(self, capsys):
+        self.capsys = capsys
+
+    def run(self, command):
+        """Run a command that must succeed, and return what it printed."""
+        status, said = main(command.split()), self.capsys.readouterr()
+        assert status == 0, said.err
+        return said.out
+
+    def refusal(self, command):
+        status, said = main(command.split()), self.capsys.readouterr()
+        assert status == 1, said.out
+        return said.err
+
+    def assign(self, roster=ROSTER, options=""):
+        Path("roster.csv").write_text(roster, "utf-8")
+        return self.run(f"assign a.toml --roster roster.csv --out hw {options}")
+
+    @property
+    def key(self):
+        return json.loads(Path("hw/key.json").read_text())
+
+    def right(self, student, question):
+        return self.key["students"][student]["checks"][question][0]["value"]
+
+    def hand_in(self, student, path, hour=10, **answers):
+        """Write a notebook with these answers, without starting a kernel."""
+        notebook = read_notebook(Path(f"hw/students/{student}.ipynb"))
+        names = {"rse": "rse-by-hand", "interval": "interval-for-one", "choice": "more-trees"}
+        for name, answer in answers.items():
+            record = {
+                "variant": notebook.metadata.course_lm.variant,
+                "question": (names | {"words": "advise-the-nursery"}).get(name, name),
+                "answer": answer,
+                "time": f"2027-01-01T{hour}:00:00+00:00",
+            }
+            output = nbformat.v4.new_output("display_data", {RECORD_TYPE: {"records": [record]}})
+            cell = nbformat.v4.new_code_cell("raise SystemExit", outputs=[output], id=name)
+            notebook.cells.append(cell)
+        write_notebook(notebook, Path(path))
+        return Path(path)
+
+    def worked(self, student, codes):
+        """Return the student's notebook after a real kernel has run it with this code added."""
+        notebook = read_notebook(Path(f"hw/students/{student}.ipynb"))
+        cells = [cell for cell in notebook.cells if cell.id.startswith("work-")]
+        for cell, code in zip(cells, codes, strict=True):
+            cell.source = cell.source.replace("homework.record", f"{code}\nhomework.record")
+        course = Course.current()
+        run(notebook, course.root / "homework.ipynb", course)
+        return notebook
+
+    @property
+    def gradebook(self):
+        table = pd.read_csv("out/gradebook.csv", dtype=str, keep_default_na=False)
+        return table.set_index("student_id")
+
+    def grade(self, places="in"):
+        self.said = self.run(f"grade hw {places} --out out")
+        return self.outcomes
+
+    def decide(self, words):
+        self.said = self.run(f"decide hw {words} --out out")
+        return self.outcomes
+
+    @property
+    def outcomes(self):
+        return [f"{row.status} {row.total}".strip() for row in self.gradebook.itertuples()]
+
+    def page(self, name):
+        return Path(f"out/{name}.html").read_text("utf-8")
+
+    def edit_sheet(self, change, path=SHEET, save_as=None):
+        """``change`` takes the rows of the sheet, each a dict of its cells."""
+        book = openpyxl.load_workbook(path)
+        header, *rows = book.active.iter_rows(min_row=2)
+        change([{name.value: cell for name, cell in zip(header, row, strict=True)} for row in rows])
+        book.save(save_as or path)
+
+    def mark(self, marks, comment=None, **where):
+        def fill_in(rows):
+            for row in rows:
+                if row["student_id"].value in marks and row["plots"].value != "no longer counts":
+                    row["mark"].value = marks[row["student_id"].value]
+                    row["comment"].value = comment
+
+        self.edit_sheet(fill_in, **where)
+
+    def edit(self, path, old, new):
+        text = Path(path).read_text("utf-8")
+        assert old in text
+        Path(path).write_text(text.replace(old, new), "utf-8")
+
+    def snapshot(self, folder):
+        return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def nothing_assigned(capsys):
+    return Homework(capsys)
+
+
+@pytest.fixture
+def hw(nothing_assigned):
+    nothing_assigned.run("new-assignment a.toml")
+    nothing_assigned.assign()
+    Path("in").mkdir()
+    return nothing_assigned
+
+
+@pytest.fixture
+def libreoffice(tmp_path):
+    """Open a file in LibreOffice, and save it in a format. Return the saved file."""
+    if not (program := shutil.which("soffice")):
+        pytest.skip("no LibreOffice on the path")
+
+    def save_as(path, kind, *options):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = [program, profile, "--headless", *options, "--convert-to", kind]
+        subprocess.run([*command, "--outdir", "saved", path], check=True, capture_output=True)
+        return Path("saved", Path(path).name).with_suffix("." + kind.partition(":")[0])
+
+    return save_as

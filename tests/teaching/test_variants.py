@@ -1,0 +1,50 @@
+"""Each student's data are what the author described."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import course_lm as clm
+from course_lm.teaching import Remeasured, Sampled
+from course_lm.teaching.answers import read_answer
+from course_lm.teaching.notebooks import calling_the_data
+
+
+@pytest.mark.parametrize(
+    "response",
+    ["`CWD.BASA`", "log (CWD.BASA)", "log10(CWD.BASA)", "log2(CWD.BASA)", "sqrt(CWD.BASA)"],
+)
+def test_remeasured_responses_follow_the_fit_on_its_own_scale(response):
+    rng = np.random.default_rng(0)
+    real = pd.DataFrame({"x": np.arange(400.0)})
+    real["CWD.BASA"] = 200 + real["x"] + rng.normal(0, 10, 400)
+    drawn = Remeasured(real, f"{response} ~ x", decimals=3).draw(rng)
+    assert drawn.columns.tolist() == ["x", "CWD.BASA"]
+    assert (drawn["CWD.BASA"] != real["CWD.BASA"]).all()
+    old, new = (clm.lm(f"{response} ~ x", table) for table in (real, drawn))
+    assert new.coef["x"] == pytest.approx(old.coef["x"], rel=0.05)
+    assert new.rse == pytest.approx(old.rse, rel=0.15)
+
+
+@pytest.mark.parametrize("response", ["log(y + 1)", "log(y, 10)", "I(1/y)", "scale(y)"])
+def test_a_response_that_cannot_be_undone_is_refused(response):
+    with pytest.raises(clm.CourseError, match="cannot turn"):
+        Remeasured("lakes", f"{response} ~ x")
+
+
+def test_a_table_of_ones_own_is_sampled_and_called_real():
+    sampled = Sampled(pd.DataFrame({"a": range(9), "b": -1.0}), ["a"], 4)
+    assert len(set(sampled.practice()["a"]) & set(range(9))) == 4
+    assert "real" in sampled.note
+
+
+def test_maths_survives_quotes_without_the_r():
+    typed = "$\beta_1 \neq \alpha \times \frac12 \rho$\nuse\tthis"
+    meant = r"$\beta_1 \neq \alpha \times \frac12 \rho$" + "\nuse\tthis"
+    assert read_answer({"kind": "written", "labels": []}, typed) == meant
+
+
+def test_only_the_table_is_renamed_in_a_prompt():
+    prompt = "The data in `data`: `lm('data ~ x', data=data)`, `ex.data`, `data_b`"
+    renamed = "The data in `d2`: `lm('data ~ x', data=d2)`, `ex.data`, `data_b`"
+    assert calling_the_data("d2", prompt) == renamed
