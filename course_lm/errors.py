@@ -86,7 +86,8 @@ def suggest_method(word: object, known: Collection[str]) -> str:
     typed = str(word).lower()[:100]
     for name in known:
         likeness = difflib.SequenceMatcher(None, typed, name.lower()).ratio()
-        if likeness == 1 or (len(name) > 6 and likeness > 0.85):
+        is_near = likeness > 0.85 or (len(typed) > 4 and name.startswith(typed))
+        if likeness == 1 or (len(name) > 6 and is_near):
             return f"Did you mean {name!r}?"
     return list_choices(known)
 

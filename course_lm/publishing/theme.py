@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from markupsafe import escape
+
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", add_static_folder)
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("html-page-context", escape_titles, priority=900)
     app.add_css_file("course.css")
     app.add_js_file("course.js", loading_method="defer")
     return {"parallel_read_safe": True}
@@ -16,6 +19,12 @@ def add_static_folder(app: Any, config: Any) -> None:
     static = Path(__file__).with_name("static")
     config.html_static_path.append(str(static))
     config.html_favicon = config.html_favicon or str(static / "icon.svg")
+
+
+def escape_titles(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """The theme writes these into some pages as they are."""
+    for name in context.keys() & {"docstitle", "pagetitle"}:
+        context[name] = escape(context[name])
 
 
 def drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

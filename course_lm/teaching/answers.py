@@ -74,7 +74,7 @@ def instead_of(parts: Sequence[Any]) -> str:
     if any(callable(part) for part in parts):
         return "You gave a function. Call it, with brackets after its name."
     if any(isinstance(part, str) for part in parts):
-        return "You gave text. Leave out the quotes and any unit, and use a decimal point: 12.5."
+        return "You gave text. Leave out the quotes and any unit, and use a decimal point."
     return f"You gave a {type(parts[0]).__name__}. Print it, and pick the numbers out of it."
 
 

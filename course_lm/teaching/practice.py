@@ -1,6 +1,7 @@
 """Practise an exercise in a notebook: its data, a check, a hint and the solution."""
 
 import os
+import re
 import secrets
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,6 +66,7 @@ class Practice:
 
     def __init__(self, listing: Listing, version: int | None = None) -> None:
         self._listing, self._source, self._version = listing, listing.exercise, version
+        self._has_given_data = False
 
     @cached_property
     def _variant(self) -> Variant:
@@ -75,6 +77,10 @@ class Practice:
     @property
     def data(self) -> pd.DataFrame:
         """A new copy of the exercise's data."""
+        self._has_given_data = True
+        return self._table()
+
+    def _table(self) -> pd.DataFrame:
         return self._source.practice_data() if self._version is None else self._variant.data
 
     def check(self, answer: Any) -> Feedback:
@@ -120,18 +126,21 @@ class Practice:
 
     def _code_for_data(self) -> str:
         fresh = "" if self._version is None else f".fresh({self._version})"
-        return f'clm.exercise("{self._source.id}"){fresh}.data'
+        file = f", file={str(self._listing.file)!r}" if self._listing.is_private else ""
+        return f'clm.exercise("{self._source.id}"{file}){fresh}.data'
 
     def _fault_in_the_data(self) -> str | None:
         """Notice a table that stands for this exercise's data, and is not."""
         variables, mentioned = students_variables()
-        own = variable_names(self._listing.number)[1]
-        tables = [name for name in mentioned if name == "data" or name.startswith("data_")]
-        tables = [name for name in tables if name in ("data", own) or name[5:6].isdecimal()]
-        if not tables and not any(is_intact(each, self.data) for each in variables.values()):
+        given = self._table()
+        is_the_books = self._listing.number and self._version is None
+        own = variable_names(self._listing.number)[1] if is_the_books else "data"
+        tables = [name for name in mentioned if re.fullmatch(r"data(_\d+_\d+)?", name)]
+        is_held = any(is_intact(each, given) for each in variables.values())
+        if not tables and self._has_given_data and not is_held:
             tables = [name for name in (own, "data") if name in variables][:1]
-        for name in tables if len(self.data.columns) else ():
-            if not is_intact(variables[name], self.data):
+        for name in tables if len(given.columns) else ():
+            if not is_intact(variables[name], given):
                 target = name if name in ("data", own) else own
                 return (
                     f"Not right, but `{name}` does not hold this exercise's data as it was given. "

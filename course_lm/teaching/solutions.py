@@ -32,7 +32,7 @@ def solution_code(exercise: Exercise) -> str:
     if type(exercise).solve.__module__ == kinds.__name__:
         return ""
     source = "if True:\n" + inspect.getsource(exercise.solve)  # which lets it stay indented
-    (function,) = [n for n in ast.parse(source).body[0].body if isinstance(n, ast.FunctionDef)]  # type: ignore[attr-defined]
+    function = next(n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.FunctionDef))
     first, last = function.body[0], function.body[-1]
     lines = source.splitlines()
     start = first.lineno - 1
@@ -40,7 +40,8 @@ def solution_code(exercise: Exercise) -> str:
         start -= 1
     if first.lineno == function.lineno:
         lines[start] = lines[start].encode()[first.col_offset :].decode()
-    body = textwrap.dedent("\n".join(lines[start:])).strip()
+    margin = lines[first.lineno - 1].removesuffix(lines[first.lineno - 1].lstrip())
+    body = "\n".join(line.removeprefix(margin) for line in lines[start:]).strip()
     parameter = function.args.args[-1].arg
     if returns_in(function) == [last]:
         body = re.sub(r"(?m)(^|; )return\b ?", r"\1answer = ", body)

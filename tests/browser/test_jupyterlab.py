@@ -1,4 +1,4 @@
-"""A beginner in real JupyterLab, who does things in the wrong order. Then the notebook is graded."""
+"""A beginner in real JupyterLab, who does things in the wrong order. Then we grade the notebook."""
 
 import json
 import os
@@ -205,5 +205,5 @@ def test_after_run_all_a_cell_added_under_an_exercise_is_about_that_exercise(ope
     expect(replies.first).to_contain_text("Exercise 1.2, The residual of one bird:")
     expect(replies.last).to_contain_text("✓ Exercise 1.2, The residual of one bird: Right.")
     lab.command("notebook:insert-cell-below", added)
-    lab.run(added + 1, 'ex_1_2.check(data_1_6["flipper_length_mm"].max())')
-    expect(lab.output(added + 1)).to_contain_text("data_1_6 does not hold this exercise's data")
+    lab.run(added + 1, 'ex_1_2.check(data_1_1["thigh"].max())')
+    expect(lab.output(added + 1)).to_contain_text("data_1_1 does not hold this exercise's data")

@@ -1,0 +1,236 @@
+"""An instructor changes the course, and every command follows."""
+
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+from nbformat.v4 import new_markdown_cell
+
+import course_lm as clm
+from course_lm.cli import main
+from course_lm.course import INSTALLED, Course
+from course_lm.publishing import founding
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.hosted import hosted_links
+from course_lm.publishing.package import students_wheel
+from course_lm.publishing.verification import faults
+
+CATEGORIES = Path("book/chapters/07-categories.ipynb")
+TWO_EXERCISES = '''"""SECRET docstring."""
+import pandas as pd
+from course_lm.teaching import Number, Simulated
+
+SHARED = 2  # SECRET comment
+KEY = {}
+KEY["slope"] = "SECRET".count("E")
+
+def secret_truth(rng):
+    return pd.DataFrame({"x": rng.normal(size=3)})
+
+class Open(Number):
+    "Two?"
+    id = title = hint = explanation = "open"
+    def solve(self, data):
+        return SHARED
+
+class Marked(Number):
+    "The slope?"
+    id = title = hint = "marked"
+    explanation = "SECRET words"
+    data = Simulated(secret_truth)
+    def solve(self, data):
+        return SHARED * KEY["slope"]
+'''
+
+
+@pytest.fixture(autouse=True)
+def course(monkeypatch):
+    assert main(["new-course", "mine", "--route", "six-weeks"]) == 0
+    monkeypatch.chdir("mine")
+
+
+def edit(path, old, new):
+    text = Path(path).read_text("utf-8")
+    assert old in text
+    Path(path).write_text(text.replace(old, new), "utf-8")
+
+
+def started(name):
+    shutil.rmtree("../started", ignore_errors=True)
+    assert main(["start", "../started"]) == 0
+    text = Path("../started", name).read_text("utf-8")
+    return "\n".join(c.source for c in nbformat.reads(text, 4).cells) if "ipynb" in name else text
+
+
+def edition():
+    return Edition(Course.current())
+
+
+def test_numbers_follow_the_contents_and_dropped_chapters_become_words():
+    text = started("chapters/15-case-study.ipynb")
+    assert "### 12.1 " in text
+    assert "factors of [Chapter 11](12-collinearity.ipynb)" in text
+    assert "We use leave-one-out error, after" in text
+    assert not re.search(r"\]\(1[134]-", text)
+    assert ". The chapter “Choosing a model” (not in this course) offers" in started(
+        "chapters/05-variability.ipynb"
+    )
+    glossary = started("reference/glossary.md")
+    assert re.search(r"\| VIF .*\[11\]\(../chapters/12-coll", glossary)
+    assert re.search(r"\| PRESS .*\| not in this course \|", glossary)
+    assert "A VIF by hand" in repr(clm.exercise("11.1"))
+    assert "Chapter 12, " in next(n for n in edition().notices() if "needs “Choosing a model”" in n)
+
+
+def test_a_deleted_chapter_is_a_dropped_one():
+    before = started("chapters/05-variability.ipynb")
+    Path("book/chapters/13-choosing-a-model.ipynb").unlink()
+    assert started("chapters/05-variability.ipynb") == before
+
+
+def test_a_renamed_chapter_keeps_its_exercises_and_its_links():
+    CATEGORIES.rename("book/chapters/week 4.ipynb")
+    edit("_toc.yml", "      - file: book/chapters/07-categories\n", "")
+    edit(
+        "_toc.yml",
+        "chapters/02-uncertainty",
+        "chapters/week 4\n      - file: book/chapters/02-uncertainty",
+    )
+    assert 'ex_2_1 = clm.exercise("gentoo-minus-chinstrap")' in started("chapters/week 4.ipynb")
+    assert "[Chapter 2](week%204.ipynb)" in started("chapters/06-nested-models.ipynb")
+    assert any("which comes later" in notice for notice in edition().notices())
+
+
+def test_exercises_are_never_deleted_in_silence(capsys):
+    Path("book/exercises/07-categories.py").rename("book/exercises/groups.py")
+    before = CATEGORIES.read_bytes()
+    assert main(["refresh", str(CATEGORIES)]) == 1
+    assert "Name their file 07-categories.py" in capsys.readouterr().err
+    assert CATEGORIES.read_bytes() == before
+
+
+def test_a_copied_chapter_is_a_new_one():
+    shutil.copy(CATEGORIES, "book/chapters/mine.ipynb")
+    edit(
+        "_toc.yml",
+        "chapters/02-uncertainty",
+        "chapters/mine\n      - file: book/chapters/02-uncertainty",
+    )
+    assert "clm.exercise" not in started("chapters/mine.ipynb")
+    assert "ex_8_1 = " in started("chapters/07-categories.ipynb")
+
+
+def test_only_the_books_own_prose_is_checked_unless_the_instructor_asks():
+    path = Path("book/chapters/04-prediction.ipynb").resolve()
+    notebook = nbformat.read(path, 4)
+    notebook.cells[0].source += "\n\nSTAT 2040, room 314."
+    notebook.cells.insert(1, new_markdown_cell("Read Chapter 3, pages 235 to 250."))
+    (rse,) = [cell for cell in notebook.cells if cell.id == "rse"]
+    nbformat.write(notebook, path)
+    assert list(faults(edition(), path, everything=False)) == []
+    assert len(list(faults(edition(), path, everything=True))) == 5
+    rse.outputs[0].text = rse.outputs[0].text.replace("35.55", "99")
+    nbformat.write(notebook, path)
+    assert "35.5" in " ".join(faults(edition(), path, everything=False))
+
+
+def test_the_package_holds_nothing_private_and_no_withheld_solution():
+    Path("book/exercises/04-prediction-extra.py").write_text(TWO_EXERCISES)
+    Path("private/exam.py").write_text(
+        TWO_EXERCISES.replace('= "open"', '= "a"').replace('= "marked"', '= "b"')
+    )
+    for name in ("book/assignments/exam.toml", "book/roster.csv", "book/chapters/draft.md"):
+        Path(name).write_text("SECRET")
+    edit("_config.yml", "without_solutions: []", "without_solutions: [marked]")
+    assert clm.exercise("b").check(4)
+    ours = edition()
+    name, raw = students_wheel(ours, {path: ours.with_exercises(path) for path in ours.notebooks})
+    Path(name).write_bytes(raw)
+    zipfile.ZipFile(name).extractall("../installed")
+    bundled = Path("../installed/course_lm/_bundled").resolve()
+    files = [path for path in bundled.rglob("*") if path.is_file()]
+    assert [p.name for p in files if re.search(rb"SECRET|secret_", p.read_bytes())] == []
+    assert "13-choosing-a-model" not in [path.stem for path in files]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(bundled)
+        marked = clm.exercise("4.9")
+        assert clm.exercise("open").check(2)
+        assert (marked.hint().text, len(marked.data)) == ("marked", 3)
+        assert "keeps this exercise's solution back" in marked.solution().text
+        assert marked.check(4).verdict == marked.check(5).verdict == "none"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("_config.yml", "solutions: []", "solutions: [rse-by-hnad]", "Did you mean 'rse-by-hand'"),
+        ("_config.yml", "  without_solutions", "  without_solution", "no setting"),
+        ("_config.yml", "logo:", "without_solutions: all\nlogo:", "must be indented"),
+        ("_config.yml", 'address: ""', "address: example.org; x", "must be a web address"),
+        ("_config.yml", "colab: false", "colab: true", "need the site's address"),
+        ("_config.yml", "title: Linear", "title: STAT: Linear", "cannot be read"),
+        ("_toc.yml", "04-prediction", "04-predicton", "Did you mean 'book/chapters/04-prediction'"),
+        ("_toc.yml", "04-prediction", "05-variability", "twice"),
+    ],
+)
+def test_a_mistaken_setting_is_named(capsys, file, old, new, message):
+    edit(file, old, new)
+    assert main(["build"]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_hosted_services_are_linked_to_the_branch_that_the_workflow_writes():
+    edit("_config.yml", 'address: ""', "address: https://example.org/c")
+    edit("_config.yml", 'repository: ""', "repository: https://github.com/ann/c.git")
+    edit("_config.yml", "colab: false", "colab: true")
+    assert hosted_links(edition().settings, "chapters/a b.ipynb") == {
+        "Colab": "https://colab.research.google.com/github/ann/c/blob/student-notebooks/chapters/a%20b.ipynb"
+    }
+    steps = yaml.safe_load(Path(".github/workflows/publish.yml").read_text())["jobs"]["build"][
+        "steps"
+    ]
+    assert "refs/heads/student-notebooks" in steps[-1]["run"]
+    assert "https://example.org/c/install/" in started("reference/getting-started.md")
+
+
+def test_a_later_release_changes_only_what_the_instructor_has_not(monkeypatch, capsys):
+    later = Path("../later").resolve()
+    for name in ("book", "datasets"):
+        shutil.copytree(INSTALLED / name, later / name)
+    for name in ("_toc.yml", "_config.yml"):
+        shutil.copy(INSTALLED / name, later)
+    for path in later.glob("book/chapters/0[1237]*"):
+        edit(path, "**You need:**", "Corrected. **You need:**")
+    (later / "datasets/new.csv").write_text("x\n1\n")
+    monkeypatch.setattr(founding, "INSTALLED", later)
+    first, second, third = sorted(Path("book/chapters").glob("0[123]*"))
+    edit(first, '"execution_count": 2', '"execution_count": 9')
+    edit(second, "**You need:**", "Mine. **You need:**")
+    third.unlink()
+    edit("_toc.yml", "      - file: book/chapters/03-several-predictors\n", "")
+    renamed = CATEGORIES.rename("book/chapters/groups.ipynb")
+    edit("_toc.yml", "07-categories", "groups")
+
+    assert main(["update"]) == 0
+    assert ["Corrected" in p.read_text("utf-8") for p in (first, second, renamed)] == [
+        True,
+        False,
+        True,
+    ]
+    assert "Mine." in second.read_text("utf-8")
+    assert "Corrected" in Path("updates", second).read_text("utf-8")
+    assert (third.exists(), CATEGORIES.exists(), Path("datasets/new.csv").exists()) == (
+        False,
+        False,
+        True,
+    )
+    assert json.loads(Path(".course-lm/release.json").read_text())["format"] == 1
+    capsys.readouterr()
+    assert main(["update"]) == 0
+    assert "already" in capsys.readouterr().out
