@@ -18,10 +18,12 @@ dependencies:
   - ipykernel
   - jupyter-book>=1.0.4,<2
   - jupyterlab
+  - python-docx
   # the tests
   - hypothesis
   - nbval
   - polars
+  - psutil
   - pytest
   - pytest-xdist
   - statsmodels

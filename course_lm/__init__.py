@@ -10,36 +10,65 @@ import importlib
 from typing import TYPE_CHECKING
 
 from course_lm.course import load_data
-from course_lm.diagnostics.collinearity import condition_number, singular_values, vif
-from course_lm.diagnostics.deletion import dfbetas, influence
-from course_lm.diagnostics.residual_tests import (
-    TestResult,
+from course_lm.display.data_plots import plot_pairs
+from course_lm.display.marks import COLORS
+from course_lm.display.notebook import use_course_style
+from course_lm.errors import CourseError, CourseWarning
+from course_lm.linear_model import LinearModel, lm, lm_fit
+from course_lm.model.results import TestResult
+from course_lm.solver.textbook import solve_normal_equations, solve_qr, solve_svd
+from course_lm.verbs import (
+    anova,
+    best_subsets,
+    bootstrap,
+    box_cox,
     breusch_pagan_test,
+    coef_table,
+    condition_number,
+    confint,
+    cross_validate,
+    delta_method,
+    dfbetas,
+    drop1,
     durbin_watson,
+    durbin_watson_test,
+    influence,
     jarque_bera_test,
+    linear_combination,
+    linear_hypothesis,
     ljung_box_test,
-    shapiro_test,
-)
-from course_lm.display.diagnostic_plots import (
+    marginal_means,
+    marginal_slopes,
+    model_matrix,
+    model_table,
+    outlier_test,
+    pairwise,
+    permutation_test,
     plot,
+    plot_added_variable,
+    plot_coefficients,
+    plot_confidence_region,
+    plot_effect,
+    plot_fit,
     plot_leverage,
+    plot_partial_residuals,
     plot_qq,
     plot_residuals,
     plot_scale_location,
+    plot_variability,
+    predict,
+    press,
+    reset_test,
+    sampling_distribution,
+    shapiro_test,
+    simulate,
+    singular_values,
+    step,
+    summary,
+    update,
+    vcov,
+    vif,
 )
-from course_lm.display.marks import COLORS
-from course_lm.display.model_plots import plot_added_variable, plot_fit, plot_variability
-from course_lm.display.notebook import use_course_style
-from course_lm.display.report import summary
-from course_lm.errors import CourseError, CourseWarning
-from course_lm.linear_model import LinearModel, lm, lm_fit
-from course_lm.model.comparison import anova
-from course_lm.model.inference import coef_table, confint, model_matrix, vcov
-from course_lm.model.prediction import predict
-from course_lm.model.selection import drop1, step
-from course_lm.model.simulation import bootstrap, sampling_distribution, simulate
-from course_lm.model.validation import cross_validate, press
-from course_lm.solver.textbook import solve_normal_equations, solve_qr, solve_svd
 
 if TYPE_CHECKING:
     from course_lm.reading.reader import read_data
@@ -63,28 +92,45 @@ __all__ = [
     "LinearModel",
     "TestResult",
     "anova",
+    "best_subsets",
     "bootstrap",
+    "box_cox",
     "breusch_pagan_test",
     "coef_table",
     "condition_number",
     "confint",
     "cross_validate",
+    "delta_method",
     "dfbetas",
     "drop1",
     "durbin_watson",
+    "durbin_watson_test",
     "exercise",
     "explore",
     "influence",
     "jarque_bera_test",
+    "linear_combination",
+    "linear_hypothesis",
     "ljung_box_test",
     "lm",
     "lm_fit",
     "load_data",
+    "marginal_means",
+    "marginal_slopes",
     "model_matrix",
+    "model_table",
+    "outlier_test",
+    "pairwise",
+    "permutation_test",
     "plot",
     "plot_added_variable",
+    "plot_coefficients",
+    "plot_confidence_region",
+    "plot_effect",
     "plot_fit",
     "plot_leverage",
+    "plot_pairs",
+    "plot_partial_residuals",
     "plot_qq",
     "plot_residuals",
     "plot_scale_location",
@@ -92,6 +138,7 @@ __all__ = [
     "predict",
     "press",
     "read_data",
+    "reset_test",
     "sampling_distribution",
     "shapiro_test",
     "simulate",
@@ -101,6 +148,7 @@ __all__ = [
     "solve_svd",
     "step",
     "summary",
+    "update",
     "use_course_style",
     "vcov",
     "vif",

@@ -1,13 +1,13 @@
 """Fit a model. Start reading the source here."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.display.diagnostic_plots import plot
-from course_lm.display.report import describe, summary
+from course_lm.display.report import describe
 from course_lm.errors import CourseError
 from course_lm.formula.recipe import prepare
 from course_lm.formula.syntax import spell_name
@@ -15,12 +15,13 @@ from course_lm.formula.table import Data, Table, array_columns
 from course_lm.formula.terms import write_formula
 from course_lm.model.fit import Fit
 from course_lm.model.fitting import fit_design
-from course_lm.model.inference import confint
-from course_lm.model.prediction import predict
+from course_lm.verbs import Verbs
 
 
-class LinearModel(Fit):
+class LinearModel(Fit, Verbs):
     """A fitted linear model, from ``lm`` or ``lm_fit``. It never changes, and can be pickled.
+
+    Every function that takes a fit first is also a method: ``fit.anova()`` is ``anova(fit)``.
 
     Examples
     --------
@@ -29,17 +30,15 @@ class LinearModel(Fit):
     (35.55, 21, 0.8836)
     """
 
-    summary = summary
-    confint = confint
-    predict = predict
-    plot = plot
     __repr__ = describe
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A fitted model cannot be changed. Fit a new one.")
 
 
-def lm(formula: str, data: Data, *, weights: Any = None) -> LinearModel:
+def lm(
+    formula: str, data: Data, *, weights: Any = None, contrasts: Mapping[str, str] | None = None
+) -> LinearModel:
     """Fit a linear model by least squares, from a formula written as in R.
 
     Rows with a missing value are dropped and counted. In R: ``lm(formula, data)``.
@@ -51,6 +50,9 @@ def lm(formula: str, data: Data, *, weights: Any = None) -> LinearModel:
     data : pandas or polars DataFrame, or dict of columns
     weights : column name or array, optional
         Inversely proportional to each row's error variance.
+    contrasts : dict, optional
+        For a factor as the formula spells it: ``"treatment"``, ``"sum"``, ``"helmert"`` or
+        ``"poly"``. They change what its coefficients mean, but not the fit.
 
     Examples
     --------
@@ -58,7 +60,7 @@ def lm(formula: str, data: Data, *, weights: Any = None) -> LinearModel:
     >>> fit.coef.round(4).to_dict()
     {'(Intercept)': -77.0991, 'RIP.DENS': 0.1155}
     """
-    recipe, sample = prepare(formula, data, weights)
+    recipe, sample = prepare(formula, data, weights, contrasts)
     return fit_design(LinearModel, recipe, sample)
 
 
@@ -99,6 +101,7 @@ def lm_fit(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> Li
 
 
 def named_columns(X: Any) -> dict[str, Any]:
+    """Return the columns of X under their own names, or as x1, x2 and so on."""
     if isinstance(X, pd.Series):
         X = X.to_frame("x1" if X.name is None else X.name)
     if not hasattr(X, "columns"):

@@ -4,9 +4,12 @@ import importlib.util
 from argparse import Namespace
 from pathlib import Path
 
-from course_lm.cli.parsing import Commands, install_command, require_book_tools
+from course_lm.cli.parsing import Commands
 from course_lm.course import PACKAGE, Course
 from course_lm.errors import CourseError, require_count
+from course_lm.extras import install_command, require_extra
+
+BOOK_TOOLS = ("jupyter_book", "ipykernel", "sphinx_revealjs", "sphinx-mathjax-offline")
 
 
 def start(args: Namespace) -> None:
@@ -40,7 +43,7 @@ def update(args: Namespace) -> None:
 
 def build(args: Namespace) -> None:
     """Run the chapters, and build the site with its slides and the students' package."""
-    require_book_tools()
+    require_extra("book", *BOOK_TOOLS)
     from course_lm.publishing.edition import Edition
     from course_lm.publishing.site import build_site
 
@@ -56,7 +59,7 @@ def build(args: Namespace) -> None:
 
 def refresh(args: Namespace) -> None:
     """Run the course's notebooks, store their outputs, and check the numbers in their prose."""
-    require_book_tools()
+    require_extra("book", *BOOK_TOOLS)
     from course_lm.publishing import verification
     from course_lm.publishing.edition import Edition
 

@@ -7,9 +7,8 @@ from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError, list_some
 from course_lm.model.distributions import ratio
 from course_lm.model.fit import Fit, aliased_labels, require_fit
-from course_lm.model.tables import labels, table
+from course_lm.model.tables import labels, table_with_counts
 from course_lm.solver.householder import column_lengths, triangularise
-from course_lm.solver.rank import uncentre
 
 
 def vif(fit: Fit) -> pd.DataFrame:
@@ -36,13 +35,14 @@ def vif(fit: Fit) -> pd.DataFrame:
     if aliased := aliased_labels(fit):
         raise CourseError(f"The VIF is infinite: {list_some(aliased)} is aliased. Remove it first.")
     # Below the intercept's row, R holds the centred predictors, and R⁻¹ their estimates' spread.
-    predictors, spread = fit.solution.factor.triangle[1:-1], fit.solution.factor.inverse.T
+    predictors, spread = fit.solution.triangle[1:-1], fit.solution.root.T
     terms = fit.recipe.layout.columns
     logs = [
         log_volume(predictors[:, span]) + log_volume(spread[:, span]) for span in terms.values()
     ]
     index = labels(tuple(":".join(term) for term in terms))
-    return table(index, vif=np.exp(2 * np.array(logs)), df=[len(span) for span in terms.values()])
+    df = [len(span) for span in terms.values()]
+    return table_with_counts(index, vif=np.exp(2 * np.array(logs)), df=df)
 
 
 def log_volume(columns: Matrix) -> float:
@@ -66,7 +66,7 @@ def singular_values(fit: Fit) -> Vector:
     array([1., 1.])
     """
     require_fit(fit)
-    triangle = uncentre(fit.solution.triangle, fit.solution.centre)[:-1, :-1]
+    triangle = fit.solution.triangle[:-1, :-1]
     lengths = column_lengths(triangle)
     return np.linalg.svd(triangle / np.where(lengths > 0, lengths, 1), compute_uv=False)
 

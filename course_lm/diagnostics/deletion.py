@@ -73,7 +73,7 @@ def dfbetas(fit: Fit) -> pd.DataFrame:
         strength = rstandard / (rse_ratio * np.sqrt(room))
         for rows, q in q_blocks(fit):
             np.multiply(directions @ q.T, strength[rows], out=pulls[:, rows])
-    names = coefficient_labels(fit)[fit.solution.factor.kept]
+    names = coefficient_labels(fit)[fit.solution.kept]
     return pd.DataFrame(pulls.T, fit.counted.index.view(), names, copy=False)
 
 

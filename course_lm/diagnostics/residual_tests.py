@@ -4,51 +4,26 @@ A large p-value is never a verdict that all is well: with few rows these tests m
 A weighted fit is tested on √weight × residual, which should have equal variance.
 """
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import special
+import pandas as pd
 
-from course_lm.arrays import Vector
+from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError, require_count
+from course_lm.formula.recipe import prepare
 from course_lm.model.fit import Fit, require_residuals
-from course_lm.model.rows import weighted_residuals
+from course_lm.model.results import TestResult, chi_squared_test
+from course_lm.model.rows import column_for_rows, fitted_values, weighted_residuals
 from course_lm.solver.least_squares import solve
 
 NORMAL = "the errors are normally distributed"
 
 
-@dataclass(frozen=True, repr=False)
-class TestResult:
-    """The outcome of a test: ``statistic``, ``df``, ``p_value`` and the hypothesis ``null``.
-
-    Examples
-    --------
-    >>> result = clm.jarque_bera_test(clm.lm("CWD.BASA ~ RIP.DENS", clm.load_data("lakes")))
-    >>> result.df, result.null
-    (2, 'the errors are normally distributed')
-    """
-
-    __test__ = False  # not something for pytest to collect
-
-    name: str
-    null: str
-    statistic: float
-    df: int | None
-    p_value: float
-
-    def __repr__(self) -> str:
-        df = "" if self.df is None else f", df = {self.df}"
-        return (
-            f"{self.name} test\nNull hypothesis: {self.null}\n"
-            f"statistic = {self.statistic:.4g}{df}, p-value = {self.p_value:.4g}"
-        )
-
-
 def jarque_bera_test(fit: Fit) -> TestResult:
     """Test normality by skewness S and kurtosis K: n/6 (S² + (K - 3)²/4), against χ² on 2.
 
-    In R: ``tseries::jarque.bera.test(residuals(fit))``.
+    In R: ``tseries::jarque.bera.test(weighted.residuals(fit))``.
 
     Parameters
     ----------
@@ -70,7 +45,7 @@ def jarque_bera_test(fit: Fit) -> TestResult:
 def shapiro_test(fit: Fit) -> TestResult:
     """Test normality by how straight the residuals' normal Q-Q plot is.
 
-    It takes 3 to 5,000 rows. In R: ``shapiro.test(residuals(fit))``.
+    It takes 3 to 5,000 rows. In R: ``shapiro.test(weighted.residuals(fit))``.
 
     Parameters
     ----------
@@ -93,15 +68,18 @@ def shapiro_test(fit: Fit) -> TestResult:
     return TestResult("Shapiro-Wilk", NORMAL, float(statistic), None, float(p_value))
 
 
-def breusch_pagan_test(fit: Fit) -> TestResult:
+def breusch_pagan_test(fit: Fit, *, against: Any = None) -> TestResult:
     """Test equal variance by n R² from regressing the squared residuals on the predictors.
 
     This is Koenker's studentized form. That regression always has an intercept and no weights.
-    In R: ``lmtest::bptest(fit)``.
+    In R, for a fit with no weights: ``lmtest::bptest(fit)``, or ``bptest(fit, ~ x, data = d)``.
 
     Parameters
     ----------
     fit : LinearModel
+    against : optional
+        What the variance may follow, in place of the predictors: ``"fitted"``; ``"white"``, for
+        the fitted values and their square; or columns, by name or as a Series or DataFrame.
 
     Examples
     --------
@@ -110,21 +88,48 @@ def breusch_pagan_test(fit: Fit) -> TestResult:
     1
     """
     squares = standardise(scaled_residuals(fit, "The Breusch-Pagan test") ** 2)
-    predictors = fit.counted.xy[:, int(fit.has_intercept) : -1]
+    predictors, what = variance_predictors(fit, against)
     xy = np.vstack([np.ones(fit.nobs), predictors.T, squares]).T
-    effects = solve(xy, None, has_intercept=True).factor.effects[1:]
+    effects = solve(xy, None, has_intercept=True).effects[1:]
     if not len(effects):
         raise CourseError("The Breusch-Pagan test needs a predictor for the variance to follow.")
     # The squares have variance 1, so their SST is n, and n R² is their SSR.
-    null = "the errors' variance does not change with the predictors"
+    null = f"the errors' variance does not change with {what}"
     return chi_squared_test("Breusch-Pagan", null, np.sum(effects**2), df=len(effects))
+
+
+def variance_predictors(fit: Fit, against: Any) -> tuple[Matrix, str]:
+    """Return the columns that ``against`` asks for, and words for them."""
+    if against is None:
+        return np.asarray(fit.counted.x)[:, int(fit.has_intercept) :], "the predictors"
+    if isinstance(against, str) and against.lower() in ("fitted", "white"):
+        fitted = fitted_values(fit)
+        fitted -= fitted.mean()
+        if against.lower() == "fitted":
+            return fitted[:, None], "the fitted values"
+        return np.column_stack([fitted, fitted**2]), "the fitted values or their square"
+    if isinstance(against, pd.DataFrame):
+        against = [column for _, column in against.items()]
+    is_several = isinstance(against, list | tuple) and all(
+        isinstance(a, str | pd.Series) for a in against
+    )
+    columns = [
+        column_for_rows(fit, each, "values") for each in (against if is_several else [against])
+    ]
+    data = {f"x{n}": column.to_numpy() for n, column in enumerate(columns)}
+    _, sample = prepare("y ~ .", data | {"y": np.zeros(fit.nobs)})
+    if len(sample.index) < fit.nobs:
+        raise CourseError("A column to test against is missing in rows that the model uses.")
+    return np.asarray(sample.x)[:, 1:], ", ".join(
+        str(c.name or "the column given") for c in columns
+    )
 
 
 def ljung_box_test(fit: Fit, *, lags: int) -> TestResult:
     """Test independence by the autocorrelations r: n(n + 2) Σ r_k² / (n - k), against χ².
 
     It has meaning only when the order of the rows has. Dropped rows are closed up.
-    In R: ``Box.test(residuals(fit), lag = lags, type = "Ljung-Box")``.
+    In R: ``Box.test(weighted.residuals(fit), lag = lags, type = "Ljung-Box")``.
 
     Parameters
     ----------
@@ -140,41 +145,29 @@ def ljung_box_test(fit: Fit, *, lags: int) -> TestResult:
     """
     z = standardise(scaled_residuals(fit, "The Ljung-Box test"))
     n, lags = len(z), require_count("lags", lags, 1, len(z) - 1)
-    r = np.array([z[lag:] @ z[:-lag] for lag in range(1, lags + 1)]) / n
+    r = autocorrelations(z, lags)
     statistic = n * (n + 2) * np.sum(r**2 / (n - np.arange(1, lags + 1)))
     null = f"the errors are uncorrelated up to lag {lags}"
     return chi_squared_test("Ljung-Box", null, statistic, df=lags)
 
 
-def durbin_watson(fit: Fit) -> float:
-    """Return Σ(e_i - e_(i-1))² / Σe_i²: near 2 if neighbouring errors are uncorrelated.
-
-    It falls towards 0 when neighbours are alike. In R: ``lmtest::dwtest(fit)$statistic``.
-
-    Parameters
-    ----------
-    fit : LinearModel
-
-    Examples
-    --------
-    >>> round(clm.durbin_watson(clm.lm("y ~ 1", {"y": [1, -1, 1, -1]})), 6)
-    3.0
-    """
-    errors = scaled_residuals(fit, "The Durbin-Watson statistic")
-    return float(np.sum(np.diff(errors) ** 2) / (errors @ errors))
+def autocorrelations(z: Vector, lags: int) -> Vector:
+    """Return the mean product of standardised values 1, 2, ... rows apart."""
+    if lags <= 100:
+        return np.array([z[lag:] @ z[:-lag] for lag in range(1, lags + 1)]) / len(z)
+    size = 2 ** (len(z) + lags).bit_length()  # for many lags, the Fourier transform is quicker
+    return np.fft.irfft(np.abs(np.fft.rfft(z, size)) ** 2, size)[1 : lags + 1] / len(z)
 
 
 def scaled_residuals(fit: Fit, purpose: str) -> Vector:
+    """Return the weighted residuals in units of the RSE."""
     require_residuals(fit, purpose)
     return weighted_residuals(fit) / fit.rse
 
 
 def standardise(values: Vector) -> Vector:
+    """Give values mean 0 and variance 1."""
     spread = values.std()
     if spread < 1e-12:
         raise CourseError("The residuals are all the same size, so there is nothing to test.")
     return (values - values.mean()) / spread
-
-
-def chi_squared_test(name: str, null: str, statistic: float, df: int) -> TestResult:
-    return TestResult(name, null, float(statistic), df, float(special.chdtrc(df, statistic)))

@@ -1,1 +1,1 @@
-"""Numbers as text, HTML and plots. Nothing here computes a statistic."""
+"""Numeric as text, HTML and plots. Nothing here computes a statistic."""

@@ -1,23 +1,30 @@
 """R's four diagnostic plots."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_lm.arrays import Vector
-from course_lm.diagnostics.curves import cooks_contour, normal_scores, quartile_line, smooth
+from course_lm.diagnostics import curves
+from course_lm.diagnostics.curves import cooks_contour, normal_scores, quartile_line
 from course_lm.diagnostics.deletion import deletion_basics, influence
+from course_lm.diagnostics.smoothing import smooth
 from course_lm.display.marks import (
     COLORS,
     MANY_POINTS,
+    along_axis,
     axes_or_new,
     draw_points,
     draw_reference,
     name_extremes,
+    plain,
+    show_once_in_notebooks,
 )
-from course_lm.display.notebook import running_kernel
+from course_lm.formula.table import read_column
+from course_lm.formula.values import Factor
 from course_lm.model.fit import Fit, require_fit, require_residuals
-from course_lm.model.rows import fitted_values, weighted_residuals
+from course_lm.model.rows import column_for_rows, fitted_values, weighted_residuals
+from course_lm.model.simulation import Seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,21 +48,25 @@ def plot(fit: Fit) -> "Figure":
 
     require_residuals(fit, "A diagnostic plot")
     figure, axes = pyplot.subplots(2, 2, figsize=(8, 6.2), layout="constrained")
-    panels = (plot_residuals, plot_qq, plot_scale_location, plot_leverage)
-    for panel, ax in zip(panels, axes.flat, strict=True):
-        panel(fit, ax=ax)
+    plot_residuals(fit, ax=axes[0, 0])
+    plot_qq(fit, ax=axes[0, 1])
+    plot_scale_location(fit, ax=axes[1, 0])
+    plot_leverage(fit, ax=axes[1, 1])
     show_once_in_notebooks(figure)
     return figure
 
 
-def plot_residuals(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+def plot_residuals(fit: Fit, *, against: Any = None, ax: "Axes | None" = None) -> "Axes":
     """Plot residuals against fitted values. A curve or a funnel is a fault in the model.
 
-    In R: ``plot(fit, which = 1)``.
+    The curve is R's ``lowess``. In R: ``plot(fit, which = 1)``.
 
     Parameters
     ----------
     fit : LinearModel
+    against : str or column, optional
+        In place of the fitted values: one of the model's columns by name, or any other column,
+        such as ``data["year"]``.
     ax : matplotlib Axes, optional
 
     Examples
@@ -66,9 +77,12 @@ def plot_residuals(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     require_fit(fit)
     ax, residuals = axes_or_new(ax), weighted_residuals(fit)
     draw_reference(ax, 0)
-    draw_against_fitted(ax, fit, residuals)
+    if against is None:
+        draw_against_fitted(ax, fit, residuals)
+    else:
+        draw_against(ax, fit, residuals, against)
     label = "Residual" if fit.sample.weights is None else "Weighted residual"
-    ax.set(title="Residuals vs fitted", ylabel=label)
+    ax.set(title="Residuals vs fitted" if against is None else "", ylabel=label)
     return ax
 
 
@@ -95,7 +109,9 @@ def plot_scale_location(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def plot_qq(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
+def plot_qq(
+    fit: Fit, *, envelope: bool = False, rng: Seed = None, ax: "Axes | None" = None
+) -> "Axes":
     """Plot the sorted standardized residuals against normal scores. Normal errors follow the line.
 
     In R: ``plot(fit, which = 2)``.
@@ -103,6 +119,11 @@ def plot_qq(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     Parameters
     ----------
     fit : LinearModel
+    envelope : bool
+        Whether to shade where each point falls in 95% of simulated samples with normal errors.
+        Even then, about one point in twenty lies outside.
+    rng : int or numpy.random.Generator
+        The envelope's seed.
     ax : matplotlib Axes, optional
 
     Examples
@@ -119,6 +140,9 @@ def plot_qq(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     shown = np.arange(len(scores))
     if len(scores) > MANY_POINTS:  # the middle is a solid line anyway; the tails stay whole
         shown = np.unique(scores.searchsorted(np.linspace(scores[0], scores[-1], MANY_POINTS)))
+    if envelope:
+        limits = curves.envelope(fit, shown, rng)
+        ax.fill_between(scores[shown], *limits, color=COLORS["reference"], alpha=0.2, linewidth=0)
     draw_points(ax, scores[shown], values[shown], COLORS["residual"])
     name_extremes(ax, scores, values, np.abs(values), fit.counted.index[order])
     ax.set(title="Normal Q-Q", xlabel="Normal score", ylabel="Standardized residual")
@@ -163,31 +187,31 @@ def plot_leverage(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def standardised(fit: Fit) -> Vector:
+    """Return each residual over its estimated standard deviation."""
     require_residuals(fit, "A diagnostic plot")
     return deletion_basics(fit)[2]
 
 
 def draw_against_fitted(ax: "Axes", fit: Fit, values: Vector) -> None:
-    fitted = fitted_values(fit)
-    draw_points(ax, fitted, values, COLORS["residual"])
-    ax.plot(*smooth(fitted, values), color=COLORS["fit"], linewidth=1.3)
-    name_extremes(ax, fitted, values, np.abs(values), fit.counted.index)
+    """Draw values against the fitted ones."""
+    draw_trend(ax, fit, fitted_values(fit), values, has_trend=True)
     ax.set_xlabel("Fitted value")
     ax.locator_params(axis="x", nbins=5)
 
 
-def show_once_in_notebooks(figure: "Figure") -> None:
-    """Jupyter draws a new figure after its cell, and would draw it again as the cell's value."""
-    from matplotlib import get_backend, pyplot
+def draw_against(ax: "Axes", fit: Fit, values: Vector, against: Any) -> None:
+    """Draw values against a column of numbers, dates or levels."""
+    given = column_for_rows(fit, against, "values")
+    column = read_column(given, "against", fit.nobs)
+    places = along_axis(ax, column, spread_ties=True)
+    draw_trend(ax, fit, places, values, has_trend=not isinstance(column, Factor))
+    ax.set_xlabel(plain(given.name or ""))
 
-    def when_it_is_the_value() -> None:
-        from IPython.display import publish_display_data
 
-        formatters = running_kernel().display_formatter.formatters
-        pyplot.close(figure)
-        publish_display_data(
-            {mime: formatters[mime](figure) for mime in ("image/png", "text/plain")}
-        )
-
-    if "inline" in get_backend():
-        figure._ipython_display_ = when_it_is_the_value  # type: ignore[attr-defined]
+def draw_trend(ax: "Axes", fit: Fit, places: Vector, values: Vector, has_trend: bool) -> None:
+    """Draw points with their smooth trend, and name the three largest."""
+    draw_points(ax, places, values, COLORS["residual"])
+    if has_trend:
+        ax.plot(*smooth(places, values), color=COLORS["fit"], linewidth=1.3)
+    sizes = np.where(np.isnan(places), np.nan, np.abs(values))
+    name_extremes(ax, places, values, sizes, fit.counted.index)

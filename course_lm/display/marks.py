@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
+from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError
+from course_lm.formula.values import Factor, Value
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 COLORS = {
     "data": "#30343b",
@@ -37,6 +40,7 @@ MANY_POINTS = 5_000
 
 
 def axes_or_new(ax: "Axes | None") -> "Axes":
+    """Return the axes given, or those of a new figure."""
     from matplotlib import pyplot
 
     if isinstance(ax, pyplot.Axes):
@@ -47,8 +51,34 @@ def axes_or_new(ax: "Axes | None") -> "Axes":
 
 
 def plain(text: object) -> str:
-    """Keep matplotlib from reading a $ in someone's label as mathematics."""
-    return str(text).replace("$", r"\$")
+    """Show a label without a formula's backticks, and with no $ read as mathematics."""
+    return str(text).replace("`", "").replace("$", r"\$")
+
+
+def along_axis(ax: "Axes", column: Value, spread_ties: bool = False) -> Vector:
+    """Set the horizontal axis up for numbers, dates or levels, and return each row's place."""
+    if isinstance(column, Factor):
+        used = column.with_levels(column.used_levels())
+        name_levels(ax, list(used.levels))
+        places = np.where(used.missing(), np.nan, used.codes)
+        return places + sideways(len(places)) * spread_ties
+    if column.kind == "date":  # matplotlib too counts days since 1970
+        ax.xaxis_date()
+        ax.tick_params(axis="x", labelrotation=30)
+    return column.floats
+
+
+def name_levels(ax: "Axes", levels: list[str]) -> None:
+    """Put the levels at 0, 1, 2 and so on."""
+    is_crowded = sum(map(len, levels)) + 2 * len(levels) > 55
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if is_crowded else {}
+    ax.set_xticks(range(len(levels)), list(map(plain, levels)), **slant)
+    ax.set_xlim(-0.5, len(levels) - 0.5)
+
+
+def sideways(count: int) -> Vector:
+    """Return small, evenly scattered shifts, so that tied points show."""
+    return (np.arange(count) * 0.618034 % 1 - 0.5) * 0.3
 
 
 def draw_points(
@@ -68,6 +98,7 @@ def draw_points(
 
 
 def draw_reference(ax: "Axes", height: float, label: str | None = None) -> None:
+    """Draw a dashed horizontal guide."""
     ax.axhline(height, color=COLORS["reference"], linestyle="--", linewidth=1, label=label)
 
 
@@ -95,3 +126,20 @@ def name_extremes(ax: "Axes", x: Vector, y: Vector, size: Vector, index: pd.Inde
             va="center",
             fontsize="small",
         )
+
+
+def show_once_in_notebooks(figure: "Figure") -> None:
+    """Jupyter draws a new figure after its cell, and would draw it again as the cell's value."""
+    from matplotlib import get_backend, pyplot
+
+    def when_it_is_the_value() -> None:
+        from IPython.display import publish_display_data
+
+        formatters = running_kernel().display_formatter.formatters
+        pyplot.close(figure)
+        publish_display_data(
+            {mime: formatters[mime](figure) for mime in ("image/png", "text/plain")}
+        )
+
+    if "inline" in get_backend():
+        figure._ipython_display_ = when_it_is_the_value  # type: ignore[attr-defined]

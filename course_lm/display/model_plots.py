@@ -4,22 +4,26 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from course_lm.diagnostics.curves import added_variable, along, slices, split_predictors
+from course_lm.diagnostics.views import added_variable, numeric_predictors, slices
 from course_lm.display.marks import (
     COLORS,
     GROUP_COLORS,
     GROUP_LINES,
     GROUP_MARKERS,
     MANY_POINTS,
+    along_axis,
     axes_or_new,
     draw_points,
     draw_reference,
     plain,
+    sideways,
 )
 from course_lm.errors import CourseError, require_choice, suggest
 from course_lm.formula.table import Table
-from course_lm.formula.values import Numbers
+from course_lm.formula.values import Numeric
 from course_lm.model.fit import Fit, require_fit
+from course_lm.model.grid import Grid
+from course_lm.model.prediction import error_of_a_new_row
 from course_lm.model.rows import explained_parts, weighted_residuals
 
 if TYPE_CHECKING:
@@ -45,8 +49,9 @@ def plot_fit(
 ) -> "Axes":
     """Plot the response against a predictor, with the fitted line for each group.
 
-    Other numeric predictors are held at their means. A model with no single numeric predictor,
-    and no ``x`` named, is drawn as observed against fitted values.
+    Other numeric predictors are held at their means, as the legend then says. The points are not,
+    so they need not follow the line: see ``plot_partial_residuals``. A model with no single numeric
+    predictor, and no ``x`` named, is drawn as observed against fitted values.
 
     Parameters
     ----------
@@ -74,7 +79,7 @@ def plot_fit(
     if x is not None and not isinstance(x, str):
         raise CourseError(f"x must be a column's name, not a {type(x).__name__}.")
     span = None if span is None else read_span(span)
-    numeric, _ = split_predictors(fit)
+    numeric = numeric_predictors(fit)
     if x is None and len(numeric) == 1:
         x = numeric[0]
     if not numeric and (x is not None or interval or span):
@@ -89,7 +94,7 @@ def plot_fit(
     if fit.sample.weights is not None and "prediction" in BANDS[interval]:
         raise CourseError("A weighted model has no one prediction band: it depends on the weight.")
 
-    ax, observed, fitted = axes_or_new(ax), fit.sample.xy[:, -1], fit.fitted.to_numpy()
+    ax, observed, fitted = axes_or_new(ax), fit.sample.y, fit.fitted.to_numpy()
     if x is None:
         position, ends = fitted, [fitted.min(), fitted.max()]
         draw_points(ax, fitted, observed)
@@ -103,8 +108,9 @@ def plot_fit(
 
 
 def read_span(span: Any) -> tuple[float, float]:
+    """Read the two ends of a line."""
     ends = Table({"span": span}).column("span")
-    if not isinstance(ends, Numbers) or len(ends.values) != 2 or not np.isfinite(ends.values).all():
+    if not isinstance(ends, Numeric) or len(ends.values) != 2 or not np.isfinite(ends.values).all():
         raise CourseError(f"span must be two numbers, or two dates, not {span!r}.")
     return ends.floats[0], ends.floats[1]
 
@@ -113,21 +119,16 @@ def draw_lines(
     ax: "Axes", fit: Fit, x: str, bands: list[str], level: float, span: tuple[float, float] | None
 ) -> np.ndarray:
     """Draw each group's points, line and bands, and return the points' places along x."""
-    column = fit.sample.columns[x]
-    position = np.asarray(getattr(column, "values", None))
-    if column.kind == "date":  # matplotlib too counts days since 1970
-        ax.xaxis_date()
-        ax.tick_params(axis="x", labelrotation=30)
-    for i, (group, rows, grid) in enumerate(slices(fit, x, span)):
+    position = along_axis(ax, fit.sample.columns[x])
+    for i, (group, rows, places, means) in enumerate(slices(fit, x, span)):
         color = GROUP_COLORS[i] if group else COLORS["fit"]
         point_color = color if group else COLORS["data"]
-        draw_points(
-            ax, position[rows], fit.sample.xy[rows, -1], point_color, marker=GROUP_MARKERS[i]
-        )
+        draw_points(ax, position[rows], fit.sample.y[rows], point_color, marker=GROUP_MARKERS[i])
         for band in bands:
-            limits, wide = along(fit, grid, band, level), band == "prediction"
+            wide = band == "prediction"
+            limits = means.interval(level, error_of_a_new_row(means, 1) if wide else None)
             ax.fill_between(
-                grid[x],
+                places,
                 limits["lower"],
                 limits["upper"],
                 facecolor=(color, 0.08 if wide else 0.25),
@@ -135,18 +136,22 @@ def draw_lines(
                 linestyle=":",
                 label=None if i else f"{100 * level:g}% {band}",
             )
-        line = along(fit, grid)["fit"]
-        style: dict[str, Any] = {
-            "color": color,
-            "linestyle": GROUP_LINES[i],
-            "zorder": 4,
-            "linewidth": 2,
-        }
-        ax.plot(grid[x], line, label=plain(group) or None, **style)
-    if ax.get_legend_handles_labels()[0]:
-        place: Any = "best" if len(position) <= MANY_POINTS else "upper left"
-        ax.legend(loc=place, fontsize="small", frameon=True, edgecolor="none")
+        label = plain(group) or ("fitted line" if len(numeric_predictors(fit)) > 1 else None)
+        style = GROUP_LINES[i]
+        ax.plot(places, means.value, color=color, ls=style, zorder=4, linewidth=2, label=label)
+    add_legend(ax, fit, x)
     return position
+
+
+def add_legend(ax: "Axes", fit: Fit, x: str) -> None:
+    """Name the lines and bands, and say where the lines hold the other numbers."""
+    grid = Grid.of(fit)
+    held = grid.describe([name for name in grid.values if name == x or grid.is_group(name)])
+    if ax.get_legend_handles_labels()[0]:
+        place: Any = "best" if fit.nobs <= MANY_POINTS else "upper left"
+        note = plain(f"Drawn {held}\n(the points are not)".replace(", ", ",\n")) if held else None
+        style: dict[str, Any] = {"frameon": True, "edgecolor": "none", "alignment": "left"}
+        ax.legend(loc=place, title=note, fontsize="small", title_fontsize="small", **style)
 
 
 def plot_variability(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
@@ -172,8 +177,7 @@ def plot_variability(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     for place, (values, role, marker) in enumerate(strips):
         if len(values) > MANY_POINTS:  # evenly spaced ranks keep the shape and both ends
             values = np.sort(values)[np.linspace(0, len(values) - 1, MANY_POINTS).astype(int)]
-        sideways = (np.arange(len(values)) * 0.618034 % 1 - 0.5) * 0.3  # so that ties show
-        draw_points(ax, place + sideways, values, COLORS[role], marker=marker)
+        draw_points(ax, place + sideways(len(values)), values, COLORS[role], marker=marker)
     ax.set_xticks([0, 1], ["Residual", "Explained"])
     ax.set(xlim=(-0.6, 1.6), ylabel=plain(f"Deviation in {fit.recipe.formula.response.label}"))
     return ax

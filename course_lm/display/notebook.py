@@ -1,13 +1,12 @@
 """The book's look in a notebook: its figures, tables and warnings."""
 
-import sys
 import warnings
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lm.display.fingerprint import describe_figure
+from course_lm.display.kernel import running_kernel
 from course_lm.display.marks import GROUP_COLORS
 
 
@@ -55,12 +54,6 @@ def use_course_style() -> None:
     warnings.formatwarning = message_alone
 
 
-def running_kernel() -> Any:
-    """Return IPython's shell, or None outside a notebook."""
-    ipython = sys.modules.get("IPython")
-    return ipython and ipython.get_ipython()
-
-
 def message_alone(
     message: Warning | str,
     category: type[Warning],
@@ -68,4 +61,5 @@ def message_alone(
     lineno: int,
     line: str | None = None,
 ) -> str:
+    """Word a warning without the path of the file that gave it."""
     return f"{category.__name__}: {message}\n"

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +16,16 @@ from course_lm.display.numbers import (
     round_relative_to,
     stars,
 )
-from course_lm.errors import list_some
+from course_lm.errors import CourseError, list_some
+from course_lm.model.comparison import distance_from_zero
+from course_lm.model.covariance import covariance_of
+from course_lm.model.distributions import f_p_value
+from course_lm.model.estimates import Covariance, Estimates
 from course_lm.model.fit import Fit, aliased_labels, is_perfect
-from course_lm.model.inference import coef_table
 from course_lm.model.rows import residual_quartiles
 
 LEGEND = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
-Grid = list[list[str]]
+Cells = list[list[str]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,9 +34,9 @@ class Summary:
 
     call: str
     residuals_title: str
-    residuals: Grid
+    residuals: Cells
     coefficients_title: str
-    coefficients: Grid
+    coefficients: Cells
     closing_lines: list[str]
 
     def __repr__(self) -> str:
@@ -58,7 +62,9 @@ class Summary:
         )
 
 
-def summary(fit: Fit) -> Summary:
+def summary(
+    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+) -> Summary:
     """Return the residuals' five-number summary, the coefficients' tests, RSE, R² and F.
 
     In R: ``summary(fit)``.
@@ -66,6 +72,8 @@ def summary(fit: Fit) -> Summary:
     Parameters
     ----------
     fit : LinearModel
+    cov, lags, cluster
+        As for ``coef_table``. They change the coefficients' tests, and F.
 
     Examples
     --------
@@ -78,7 +86,7 @@ def summary(fit: Fit) -> Summary:
     Multiple R-squared:  0.8836,  Adjusted R-squared:  0.8614
     F-statistic: 39.85 on 4 and 21 DF,  p-value: 1.603e-09
     """
-    coefficients, aliased = coefficient_grid(fit), aliased_labels(fit)
+    covariance, aliased = covariance_of(fit, cov, lags, cluster), aliased_labels(fit)
     quartiles = residual_quartiles(fit).tolist()
     quartiles = round_relative_to(quartiles, max(map(abs, quartiles)), digits=6)
     weighted = fit.sample.weights is not None
@@ -88,32 +96,35 @@ def summary(fit: Fit) -> Summary:
         residuals_title="Weighted Residuals:" if weighted else "Residuals:",
         residuals=[["Min", "1Q", "Median", "3Q", "Max"], format_together(quartiles, 4)],
         coefficients_title=f"Coefficients:{undefined}",
-        coefficients=coefficients,
-        closing_lines=closing_lines(fit),
+        coefficients=coefficient_cells(fit, covariance),
+        closing_lines=closing_lines(fit, covariance),
     )
 
 
-def coefficient_grid(fit: Fit) -> Grid:
-    table = coef_table(fit)
-    estimate, std_error, t_value, p_value = table.to_numpy().T.tolist()
+def coefficient_cells(fit: Fit, covariance: Covariance) -> Cells:
+    """Write the coefficients' table with R's rounding."""
+    estimates, labels = Estimates(fit.solution, covariance), fit.recipe.layout.labels
+    numbers = estimates.columns() | estimates.tests()
+    estimate, std_error, t_value, p_value = (column.tolist() for column in numbers.values())
     both = estimate + std_error
     smallest = min((abs(v) for v in both if v and math.isfinite(v)), default=1)
     both_texts = format_together(round_relative_to(both, min(smallest, 100), digits=4), 4)
     columns = [
-        both_texts[: len(table)],
-        both_texts[len(table) :],
+        both_texts[: len(labels)],
+        both_texts[len(labels) :],
         format_together([round(t, 3) for t in t_value], 4),
         format_p_values(p_value),
         [stars(p) for p in p_value],
     ]
     rows = [
         [label, *(["NA"] * 4 + [""] if math.isnan(value) else cells)]
-        for label, value, *cells in zip(table.index, estimate, *columns, strict=True)
+        for label, value, *cells in zip(labels, estimate, *columns, strict=True)
     ]
     return [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""], *rows]
 
 
-def closing_lines(fit: Fit) -> list[str]:
+def closing_lines(fit: Fit, covariance: Covariance) -> list[str]:
+    """Return the lines under the table: RSE, R², F, and anything unusual about the fit."""
     lines = [
         f"Residual standard error: {format_alone(fit.rse)} on {fit.df_residual} degrees of freedom"
     ]
@@ -121,13 +132,13 @@ def closing_lines(fit: Fit) -> list[str]:
         plural = "s" if fit.n_dropped > 1 else ""
         lines.append(f"  ({fit.n_dropped} observation{plural} deleted due to missingness)")
     if fit.df_regression:
-        p_value = "< 2.2e-16" if fit.f_p_value < SMALLEST_P else format_alone(fit.f_p_value)
         lines += [
             f"Multiple R-squared:  {format_number(fit.r_squared)},  "
             f"Adjusted R-squared:  {format_number(fit.adj_r_squared)}",
-            f"F-statistic: {format_number(fit.f_statistic)} on {fit.df_regression} and "
-            f"{fit.df_residual} DF,  p-value: {p_value}",
+            overall_test(fit, covariance),
         ]
+    if covariance.shape is not None:
+        lines.append(f"Standard errors and tests: {covariance.name}.")
     if not fit.has_intercept:
         lines.append("No intercept: R-squared is uncentred, so it compares the model with zero.")
     if aliased := aliased_labels(fit):
@@ -137,7 +148,21 @@ def closing_lines(fit: Fit) -> list[str]:
     return lines
 
 
-def as_text(grid: Grid, labelled: bool) -> str:
+def overall_test(fit: Fit, covariance: Covariance) -> str:
+    """Word the F test of all the slopes together."""
+    f, df = fit.f_statistic, fit.df_regression
+    if covariance.shape is not None:
+        try:
+            slopes = list(range(fit.has_intercept, fit.solution.width))
+            f = distance_from_zero(fit, slopes, covariance)[0] / df
+        except CourseError:
+            return "F-statistic: none, for this covariance has too few clusters or rows."
+    p = f_p_value(f, df, covariance.df)
+    p_value = "< 2.2e-16" if p < SMALLEST_P else format_alone(p)
+    return f"F-statistic: {format_number(f)} on {df} and {covariance.df} DF,  p-value: {p_value}"
+
+
+def as_text(grid: Cells, labelled: bool) -> str:
     """Align numbers to the right, and in a labelled grid the first and last columns to the left."""
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     to_left = {0, len(widths) - 1} if labelled else set()
@@ -152,17 +177,22 @@ def as_text(grid: Grid, labelled: bool) -> str:
     )
 
 
-def as_html(title: str, grid: Grid, labelled: bool) -> str:
+def as_html(title: str, grid: Cells, labelled: bool) -> str:
+    """Return a table under its title."""
+    return f"<p><strong>{escape(title)}</strong></p>{html_table(grid, labelled)}"
+
+
+def html_table(grid: Cells, labelled: bool, caption: str = "") -> str:
+    """Return a table whose first row, and if it is labelled first column, are headings."""
     head = "".join(f"<th>{escape(cell)}</th>" if cell else "<td></td>" for cell in grid[0])
     body = ""
     for row in grid[1:]:
-        tags = ["th" if labelled else "td"] + ["td"] * (len(row) - 1)
+        tags = ["th" if labelled and row[0] else "td"] + ["td"] * (len(row) - 1)
         cells = (f"<{tag}>{escape(cell)}</{tag}>" for tag, cell in zip(tags, row, strict=True))
         body += f"<tr>{''.join(cells)}</tr>"
-    return (
-        f"<p><strong>{escape(title)}</strong></p>"
-        f'<table class="dataframe"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    )
+    note = caption and f'<caption style="caption-side:bottom">{escape(caption)}</caption>'
+    rows = f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+    return f'<table class="dataframe">{note}{rows}</table>'
 
 
 def describe(fit: Fit) -> str:

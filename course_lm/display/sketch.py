@@ -95,8 +95,8 @@ def to_pixels(values: ArrayLike, limits: Limits, start: int, end: int) -> np.nda
 
 
 def ticks(limits: Limits) -> list[float]:
-    low, high = limits
-    power = 10 ** np.floor(np.log10((high - low) / 6))
-    step = next(size * power for size in (1, 2, 5, 10) if (high - low) / (size * power) <= 6.01)
-    counts = np.arange(np.ceil(low / step - 1e-9), high / step + 1e-9)
-    return (counts * step + 0.0).round(9).tolist()
+    """Return round values within the limits."""
+    from matplotlib.ticker import MaxNLocator
+
+    values = np.array(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*limits)).round(9) + 0.0
+    return [value for value in values.tolist() if limits[0] <= value <= limits[1]]

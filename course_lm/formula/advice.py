@@ -1,14 +1,16 @@
 """Recognise what a beginner meant by a formula that cannot be used, and say how to write it."""
 
+import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from course_lm.errors import CourseError
+from course_lm.errors import CourseError, list_some
 from course_lm.formula.expressions import CONSTANTS
 from course_lm.formula.parser import MAX_LENGTH
 from course_lm.formula.syntax import Place, spell_name
 from course_lm.formula.terms import expand, names_in
+from course_lm.formula.values import Factor, Value
 
 RANDOM_EFFECT = re.compile(r"(?:^|[~+])\s*(\([^()|]*\|\|?\s*([^()|]*?)\s*\))")
 """``(1 | school)``, as lme4 has it."""
@@ -29,6 +31,8 @@ def advising(text: str, columns: tuple[str, ...]) -> Iterator[None]:
             if better:
                 raise better from None
         raise
+    except RecursionError:
+        raise CourseError("The formula is nested too deep. Use fewer brackets.") from None
 
 
 def can_be_read(text: str, columns: tuple[str, ...]) -> bool:
@@ -71,3 +75,14 @@ def has_random_effect(text: str) -> CourseError | None:
         "This is a random effect, and course_lm does not fit mixed models: statsmodels' mixedlm "
         f"does. For a fixed intercept in each group, write factor({match[2]})."
     )
+
+
+def lacking(absent: list[str], fitted: Mapping[str, Value], given: tuple[str, ...]) -> CourseError:
+    """Say what new data must add. Its other columns are no substitute, unless one is a typo."""
+    name, column = absent[0], fitted[absent[0]]
+    advice = f"The model needs a value of {list_some(absent)} for each new row."
+    if isinstance(column, Factor):
+        advice += f" The levels of {name} are {list_some([repr(n) for n in column.used_levels()])}."
+    if typos := difflib.get_close_matches(name, [n for n in given if n not in fitted], n=1):
+        advice += f" Is {typos[0]!r} meant to be {name!r}?"
+    return CourseError(f"The new data has no column {name!r}. {advice}")

@@ -1,19 +1,20 @@
 """Find the rows that can be used, and refuse values that would give a wrong model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Mask, Vector
-from course_lm.errors import CourseError, list_some, name_rows
-from course_lm.formula.design import ROWS_AT_ONCE
-from course_lm.formula.syntax import Node
+from course_lm.errors import CourseError, list_some, name_rows, require_choice, suggest
+from course_lm.formula.coding import CONTRASTS
+from course_lm.formula.design import ROWS_AT_ONCE, Levels
+from course_lm.formula.syntax import Node, spell_name
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
-from course_lm.formula.values import Factor, Numbers, Value, as_factor, rows_with_any
+from course_lm.formula.values import Factor, Numeric, Value, as_factor, rows_with_any
 
 NUMBER_AS_TEXT = re.compile(r"[\s$€£+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
 MEASUREMENT = re.compile(r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?")
@@ -24,13 +25,13 @@ FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are meas
 def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip: Mask) -> Mask:
     """Add the rows with a missing value to ``skip``, and refuse bad numbers in the others."""
     variables, not_finite = list(variables), []
-    numbers = [value.values for _, value in variables if isinstance(value, Numbers)]
+    numbers = [value.values for _, value in variables if isinstance(value, Numeric)]
     starts = range(0, len(skip), ROWS_AT_ONCE)
     clean = all(
         np.isfinite(v[start : start + ROWS_AT_ONCE]).all() for start in starts for v in numbers
     )
     for node, value in variables:
-        if isinstance(value, Numbers) and (clean or np.isfinite(value.values).all()):
+        if isinstance(value, Numeric) and (clean or np.isfinite(value.values).all()):
             continue
         gaps_in_data = np.zeros_like(skip)
         for name in table.columns.keys() & names_in(node):
@@ -38,8 +39,12 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
         skip = skip | (value.missing() & gaps_in_data)
         not_finite.append((node, value))
     for node, value in not_finite:
-        faults = {"undefined, like the log of a negative number,": value.missing()}
-        if isinstance(value, Numbers):
+        is_number = isinstance(value, Numeric)
+        like = (
+            "the log of a negative number" if is_number else "a value outside the levels or breaks"
+        )
+        faults = {f"undefined, like {like},": value.missing()}
+        if isinstance(value, Numeric):
             faults["infinite"] = rows_with_any(np.isinf(value.values))
         for fault, found in faults.items():
             if (found & ~skip).any():
@@ -80,12 +85,12 @@ def as_in_the_fit(column: Value, kind: str, name: str) -> Value:
     """Return a column of new data as the kind that it was in the fit, where that is safe."""
     if column.kind == kind:
         return column
-    if isinstance(column, Numbers):
+    if isinstance(column, Numeric):
         known = column.floats[~column.missing()]
         if kind == "text":
             return as_factor(column)
         if kind == "logical" and np.isin(known, [0, 1]).all():
-            return Numbers(column.floats, "logical")
+            return Numeric(column.floats, "logical")
         if not len(known):
             return column
     if "date" in (kind, column.kind):
@@ -95,22 +100,43 @@ def as_in_the_fit(column: Value, kind: str, name: str) -> Value:
     return column
 
 
+def read_contrasts(contrasts: Any, levels: Levels) -> dict[str, str]:
+    """Return the name of the coding that was chosen for each factor."""
+    if contrasts is None:
+        return {}
+    if not isinstance(contrasts, Mapping):
+        raise CourseError('Give contrasts for each factor by name, as in {"group": "sum"}.')
+    chosen = {}
+    for name, kind in contrasts.items():
+        label = name if name in levels else spell_name(str(name))
+        if label not in levels:
+            raise CourseError(f"The formula has no factor {name!r}. {suggest(name, levels)}")
+        require_choice(f"The contrasts of {label}", kind, CONTRASTS)
+        chosen[label] = kind
+    return chosen
+
+
+def by_label(column: Any, index: pd.Index, name: str) -> Any:
+    """Match a Series to rows by their labels. Anything else is matched by position."""
+    if not isinstance(column, pd.Series) or column.index.equals(index):
+        return column
+    same_depth = column.index.nlevels == index.nlevels
+    if not (same_depth and column.index.is_unique and index.isin(column.index).all()):
+        raise CourseError(
+            f"The {name} label their rows differently from the data. "
+            "Add .to_numpy() to match them by position."
+        )
+    return column.reindex(index)
+
+
 def read_weights(weights: Any, table: Table) -> Vector:
     """Return one weight per row, NaN where it is missing."""
-    n_rows = len(table.index)
-    if isinstance(weights, pd.Series) and not weights.index.equals(table.index):
-        same_depth = weights.index.nlevels == table.index.nlevels
-        if not (same_depth and weights.index.is_unique and table.index.isin(weights.index).all()):
-            raise CourseError(
-                "The weights label their rows differently from the data. "
-                "Pass weights.to_numpy() to match them by position."
-            )
-        weights = weights.reindex(table.index)
+    n_rows, weights = len(table.index), by_label(weights, table.index, "weights")
     if isinstance(weights, str):
         column = table.column(weights)
     else:
         column = read_column(weights, "weights", n_rows)
-    if not isinstance(column, Numbers):
+    if not isinstance(column, Numeric):
         raise CourseError("The weights must be numeric, but they are text.")
     values = np.array(column.values, dtype=float)
     if len(values) != n_rows:

@@ -1,24 +1,26 @@
-"""Lay terms out as the columns of a design matrix, with R's coding of factors."""
+"""Decide the columns of the design matrix, with R's rules for factors, and write them."""
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError
-from course_lm.formula.terms import Formula, Term
+from course_lm.formula.coding import CONTRASTS, Coding, indicators
+from course_lm.formula.terms import Term
 from course_lm.formula.values import Factor, Rows, Value
 
 MAX_COLUMNS = 2_000
-MAX_CELLS = 600_000_000  # 4.8 GB
-ROWS_AT_ONCE = 32_000  # so that data stored row by row is still in the cache for its next column
+ROWS_AT_ONCE = 32_000
 INTERCEPT = "(Intercept)"
 
 Levels = Mapping[str, tuple[str, ...]]
 """The levels of each variable that is a factor."""
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -27,47 +29,50 @@ class Layout:
 
     labels: tuple[str, ...]
     columns: dict[Term, range]
-    parts: dict[Term, tuple[range, ...]]
-    """For each variable of a term, which of its levels, or of its own columns, are used."""
+    codings: dict[Term, dict[str, Coding]]
+    """For each term, the coding of each of its factors."""
     has_intercept: bool
 
 
-def lay_out(formula: Formula, levels: Levels, widths: Mapping[str, int]) -> Layout:
-    """Decide the columns. ``widths`` counts each variable's levels, or its own columns."""
-    parts = {
-        term: tuple(range(label in contrasted, widths[label]) for label in term)
-        for term, contrasted in factors_with_a_baseline(formula, levels)
-    }
-    total = formula.has_intercept + sum(math.prod(map(len, used)) for used in parts.values())
-    if total > MAX_COLUMNS:
-        widest = max(widths, key=widths.__getitem__)
-        cause = f" {widest} alone has {widths[widest]:,} levels: is it an id?"
-        raise CourseError(
-            f"The design would have {total:,} columns; the limit is {MAX_COLUMNS:,}."
-            + (cause if widest in levels else "")
-        )
-
-    def name(label: str, part: int) -> str:
-        if label in levels:
-            return label + levels[label][part]
-        return label if widths[label] == 1 else f"{label}{part + 1}"
-
-    labels, columns = [INTERCEPT] * formula.has_intercept, {}
-    for term, used in parts.items():
+def lay_out(
+    terms: Sequence[Term],
+    has_intercept: bool,
+    variables: Mapping[str, Value],
+    levels: Levels,
+    contrasts: Mapping[str, str],
+) -> Layout:
+    """Give each term a column for every combination of its variables' columns."""
+    contrasted = dict(factors_with_a_baseline(terms, has_intercept, levels))
+    require_within_limit(contrasted, has_intercept, variables, levels)
+    labels, columns, codings = [INTERCEPT] * has_intercept, {}, {}
+    for term in terms:
+        codings[term] = coded = {
+            label: CONTRASTS[contrasts.get(label, "treatment")](levels[label])
+            if label in contrasted[term]
+            else indicators(levels[label])
+            for label in term
+            if label in levels
+        }
+        names = [
+            [label + ending for ending in coded.get(label, variables[label]).endings]
+            for label in term
+        ]
         start = len(labels)
-        labels += [":".join(map(name, term, choice)) for choice in combinations(used)]
+        labels += map(":".join, combinations(names))
         columns[term] = range(start, len(labels))
-    return Layout(tuple(labels), columns, parts, formula.has_intercept)
+    return Layout(tuple(labels), columns, codings, has_intercept)
 
 
-def factors_with_a_baseline(formula: Formula, levels: Levels) -> Iterator[tuple[Term, list[str]]]:
-    """Yield each term with those of its factors that get no column for their first level.
+def factors_with_a_baseline(
+    terms: Sequence[Term], has_intercept: bool, levels: Levels
+) -> Iterator[tuple[Term, list[str]]]:
+    """Yield each term with those of its factors that need one column fewer than they have levels.
 
-    That level is redundant when the term without the factor lies within an earlier term.
+    That is so when the term without the factor lies within an earlier term.
     """
     earlier: set[frozenset[str]] = {frozenset()}
-    needs_constant = not formula.has_intercept
-    for term in formula.terms:
+    needs_constant = not has_intercept
+    for term in terms:
         whole = frozenset(term)
         rests = {label: whole - {label} for label in term if label in levels}
         if needs_constant and rests:  # the first factor stands in for the intercept
@@ -82,39 +87,61 @@ def factors_with_a_baseline(formula: Formula, levels: Levels) -> Iterator[tuple[
         yield term, contrasted
 
 
-def combinations(parts: tuple[range, ...]) -> Iterator[tuple[int, ...]]:
-    """Yield every choice of one part per variable, the first variable changing fastest."""
-    return (choice[::-1] for choice in itertools.product(*parts[::-1]))
-
-
-def build_matrix(
-    layout: Layout, variables: Mapping[str, Value], rows: Rows, n_rows: int, spare_columns: int = 0
-) -> Matrix:
-    """Return the design for the chosen rows, stored column by column as LAPACK likes it."""
-    width = len(layout.labels)
-    if n_rows * width > MAX_CELLS:
+def require_within_limit(
+    contrasted: dict[Term, list[str]],
+    intercept: bool,
+    variables: Mapping[str, Value],
+    levels: Levels,
+) -> None:
+    """Count the columns before any is made, and refuse too many."""
+    widths = {label: len(levels.get(label) or value.endings) for label, value in variables.items()}
+    total = intercept + sum(
+        math.prod(widths[label] - 1 if label in fewer else widths[label] for label in term)
+        for term, fewer in contrasted.items()
+    )
+    if total > MAX_COLUMNS:
+        widest = max(widths, key=widths.__getitem__)
+        cause = f" {widest} alone has {widths[widest]:,} levels: is it an id?"
         raise CourseError(
-            f"The design would have {n_rows:,} rows and {width:,} columns; the limit is "
-            f"{MAX_CELLS:,} cells. Use fewer rows, or factors with fewer levels."
+            f"The design would have {total:,} columns; the limit is {MAX_COLUMNS:,}."
+            + (cause if widest in levels else "")
         )
-    matrix = np.empty((n_rows, width + spare_columns), order="F")
-    if layout.has_intercept:
-        matrix[:, 0] = 1
-    for start in range(0, n_rows, ROWS_AT_ONCE):
+
+
+def combinations(choices: Sequence[Sequence[Item]]) -> Iterator[tuple[Item, ...]]:
+    """Yield every way to take one item from each list, the first list changing fastest."""
+    return (choice[::-1] for choice in itertools.product(*choices[::-1]))
+
+
+def write_terms(
+    matrix: Matrix,
+    places: Mapping[Term, Sequence[int]],
+    layout: Layout,
+    variables: Mapping[str, Value],
+    rows: Rows,
+) -> None:
+    """Fill in each term's columns, at its ``places``: the products of its variables' columns."""
+    for start in range(0, len(matrix), ROWS_AT_ONCE):
         block = slice(start, start + ROWS_AT_ONCE)
-        source_rows = block if isinstance(rows, slice) else rows[block]
-        for term, columns in layout.columns.items():
-            values = [variables[label].take(source_rows) for label in term]
-            for column, choice in zip(columns, combinations(layout.parts[term]), strict=True):
-                first, *others = map(part_of, values, choice)
-                matrix[block, column] = first
-                for other in others:
-                    matrix[block, column] *= other
-    return matrix
+        source = block if isinstance(rows, slice) else rows[block]
+        for term, columns in places.items():
+            codings = layout.codings[term]
+            parts = [Columns(variables[label].take(source), codings.get(label)) for label in term]
+            choices = combinations([range(part.count) for part in parts])
+            for column, choice in zip(columns, choices, strict=True):
+                matrix[block, column] = parts[0][choice[0]]
+                for part, which in zip(parts[1:], choice[1:], strict=True):
+                    matrix[block, column] *= part[which]
 
 
-def part_of(value: Value, part: int) -> Vector:
-    """Return the indicator of one level of a factor, or one column of numbers."""
-    if isinstance(value, Factor):
-        return value.codes == part
-    return value.values if value.values.ndim == 1 else value.values[:, part]
+class Columns:
+    """One variable's columns, each made when it is asked for."""
+
+    def __init__(self, value: Value, coding: Coding | None) -> None:
+        self.coding, self.count = coding, len((coding or value).endings)
+        self.values = value.codes.astype(np.intp) if isinstance(value, Factor) else value.values
+
+    def __getitem__(self, which: int) -> Vector:
+        if self.coding:
+            return self.coding.matrix[:, which].take(self.values)
+        return self.values if self.values.ndim == 1 else self.values[:, which]

@@ -7,14 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from course_lm.arrays import Vector
 from course_lm.errors import CourseError, suggest_method
-from course_lm.formula.functions import FALSE, FUNCTIONS, TRUE, Argument, Memory, numeric
+from course_lm.formula.arguments import (
+    FALSE,
+    TRUE,
+    Argument,
+    Memory,
+    numeric,
+    several,
+    single,
+    words,
+)
+from course_lm.formula.functions import FUNCTIONS, sequence
 from course_lm.formula.syntax import Brackets, Call, Chain, Literal, Name, Node, Prefix
 from course_lm.formula.table import Table
-from course_lm.formula.values import Factor, Numbers
+from course_lm.formula.values import Factor, Numeric
 
-CONSTANTS = {"pi": Numbers(np.array(np.pi)), "T": TRUE, "F": FALSE}
+CONSTANTS = {
+    "pi": Numeric(np.array(np.pi)),
+    "T": TRUE,
+    "F": FALSE,
+}
 ARITHMETIC: dict[str, Any] = {
     "+": np.add,
     "-": np.subtract,
@@ -56,7 +69,7 @@ class Evaluator:
             case Literal(value=bool(flag)):
                 return TRUE if flag else FALSE
             case Literal():
-                return Numbers(np.array(node.value))
+                return Numeric(np.array(node.value))
             case Brackets():
                 return self.evaluate(node.inside)
             case Prefix():  # -x is 0 - x, and !x is 0 == x
@@ -77,16 +90,23 @@ class Evaluator:
             raise node.place.error(f"A formula cannot call {node.function}(). {hint}")
         function = FUNCTIONS[node.function]
         unnamed = [self.evaluate(value) for key, value in node.arguments if not key]
-        named = {key.replace(".", "_"): self.evaluate(v) for key, v in node.arguments if key}
+        named = {as_keyword(key): self.evaluate(v) for key, v in node.arguments if key}
         try:
             bound = signature_of(function).bind(
                 self.memories.setdefault(node.label, {}), *unnamed, **named
             )
         except TypeError as error:
-            raise node.place.error(f"{node.function}() cannot be called so: {error}.") from None
+            rowwise = f" For each row, use p{node.function}()." * (node.function in ("min", "max"))
+            message = f"{node.function}() cannot be called so: {error}.{rowwise}"
+            raise node.place.error(message) from None
         if len(unnamed) + len(named) < len(node.arguments):
             raise node.place.error(f"{node.function}() is given the same argument twice.")
         return pointing_at(node, lambda: function(*bound.args, **bound.kwargs))
+
+
+def as_keyword(name: str) -> str:
+    """Spell one of R's argument names as Python allows."""
+    return "start" if name == "from" else name.replace(".", "_")
 
 
 def pointing_at(node: Node, action: Callable[..., Argument], *arguments: object) -> Argument:
@@ -97,30 +117,43 @@ def pointing_at(node: Node, action: Callable[..., Argument], *arguments: object)
         raise node.place.error(str(error)) from None
 
 
-def operate(operator: str, left: Argument, right: Argument) -> Numbers:
+def operate(operator: str, left: Argument, right: Argument) -> Argument:
+    """Apply an operator to each row. A comparison with a missing value is missing."""
+    if operator == "%in%":
+        return is_among(left, right)
     if operator == ":":
-        raise CourseError("Inside an expression, multiply with *. A : only joins terms.")
-    if operator in ("==", "!=") and not (isinstance(left, Numbers) or isinstance(right, Numbers)):
+        if numeric(left).ndim or numeric(right).ndim:
+            raise CourseError("Inside an expression, multiply with *. A : only joins terms.")
+        start, end = single(left, "The start"), single(right, "The end")
+        return sequence(start, end, 1 if end >= start else -1)
+    if operator in ("==", "!=") and not (isinstance(left, Numeric) or isinstance(right, Numeric)):
         return compare_text(operator, left, right)
     a, b = numeric(left), numeric(right)
     if operator in ARITHMETIC:
-        return Numbers(np.asarray(ARITHMETIC[operator](a, b)))
+        return Numeric(np.asarray(ARITHMETIC[operator](a, b)))
     unknown = np.isnan(a) | np.isnan(b)
     if operator == "&":  # false whatever the missing side may be
         unknown = unknown & (a != 0) & (b != 0)
     if operator == "|":
         unknown = unknown & ~(np.abs(a) > 0) & ~(np.abs(b) > 0)
-    return Numbers(np.where(unknown, np.nan, LOGIC[operator](a, b)), "logical")
+    return Numeric(np.where(unknown, np.nan, LOGIC[operator](a, b)), "logical")
 
 
-def compare_text(operator: str, left: Argument, right: Argument) -> Numbers:
-    def spelled_out(side: Argument) -> Vector:
-        if isinstance(side, Factor):
-            return np.array([*side.levels, ""])[side.codes]
-        return np.array(side)
+def compare_text(operator: str, left: Argument, right: Argument) -> Numeric:
+    """Compare by numbering both sides' levels alike, so that no row's text is written out."""
+    if isinstance(left, tuple) or isinstance(right, tuple):
+        raise CourseError("To ask for any of a list's values, use %in%.")
+    sides = [s if isinstance(s, Factor) else Factor(np.array(0), (str(s),)) for s in (left, right)]
+    levels = tuple(dict.fromkeys(sides[0].levels + sides[1].levels))
+    a, b = (side.with_levels(levels).codes for side in sides)
+    return Numeric(np.where((a < 0) | (b < 0), np.nan, LOGIC[operator](a, b)), "logical")
 
-    result = np.asarray(LOGIC[operator](spelled_out(left), spelled_out(right)), dtype=float)
-    for side in (left, right):
-        if isinstance(side, Factor):
-            result[side.missing()] = np.nan
-    return Numbers(result, "logical")
+
+def is_among(value: Argument, choices: Argument) -> Numeric:
+    """R's ``%in%``. As there, a missing value is among nothing, so it gives FALSE."""
+    if isinstance(value, Factor):
+        wanted = set(words(choices, "The list"))
+        found = np.array([*(level in wanted for level in value.levels), False])[value.codes]
+    else:
+        found = np.isin(numeric(value), several(choices, "The list"))
+    return Numeric(np.asarray(found, dtype=float), "logical")

@@ -24,18 +24,18 @@ MAX_NESTING = 50
 
 TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-       | (?P<name>{NAME_PATTERN})
+       | (?P<name>(?:(?:splines|stats|base)::)?{NAME_PATTERN})
        | (?P<quoted_name>`(?:[^`\\]|\\[`\\])+`)
        | (?P<text>"[^"\\]*"|'[^'\\]*')
-       | (?P<symbol>\*\*|[<>=!]=|<(?!-)|[-+*/:^~(),=>&|!])
+       | (?P<symbol>\*\*|%in%|[<>=!]=|<(?!-)|[-+*/:^~(),=>&|!])
        | (?P<unknown>%\w*%|<-|\S)""",
     re.VERBOSE,
 )
 # A higher number binds more tightly.
-INFIX = {"|": 1, "&": 2, "+": 5, "-": 5, "*": 6, "/": 6, ":": 7, "^": 9}
+INFIX = {"|": 1, "&": 2, "+": 5, "-": 5, "*": 6, "/": 6, "%in%": 7, ":": 8, "^": 10}
 COMPARISONS = dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], 4)
 INFIX |= COMPARISONS
-PREFIX = {"!": 3, "-": 8, "+": 8}
+PREFIX = {"!": 3, "-": 9, "+": 9}
 
 
 class Token(NamedTuple):
@@ -59,6 +59,17 @@ def parse(formula: str) -> tuple[Node, Node]:
     predictors = parser.expression()
     parser.expect("", "an operator such as +. A name with a space needs backticks: `my column`")
     return response, predictors
+
+
+def parse_equation(text: str, has_sides: bool) -> tuple[Node, Node | None]:
+    """Return the tree of an expression or, if it may have an ``=``, of each side."""
+    parser = Parser(tokenize(text[: MAX_LENGTH + 1]))
+    sides = [parser.expression(INFIX["+"])]
+    if has_sides and parser.next.text in ("=", "=="):
+        parser.unread.pop()
+        sides.append(parser.expression(INFIX["+"]))
+    parser.expect("", "an operator such as +. A label with spaces or signs needs `backticks`")
+    return sides[0], sides[1] if len(sides) > 1 else None
 
 
 def tokenize(formula: str) -> list[Token]:
@@ -91,12 +102,17 @@ class Parser:
 
     def expression(self, weakest: int = 0) -> Node:
         """Read for as long as the operators bind at least as tightly as ``weakest``."""
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise self.next.place.error(f"The formula is nested more than {MAX_NESTING} deep.")
         node = self.operand()
         while INFIX.get(self.next.text, -1) >= weakest:
             node = self.chain(node, INFIX[self.next.text])
+        return node
+
+    def nested(self, weakest: int = 0) -> Node:
+        """Read what stands inside brackets, a call or an exponent, or after a sign."""
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise self.next.place.error(f"The formula is nested more than {MAX_NESTING} deep.")
+        node = self.expression(weakest)
         self.depth -= 1
         return node
 
@@ -107,7 +123,8 @@ class Parser:
             if rest and operator in COMPARISONS:
                 raise place.error("Comparisons cannot be chained. Write a < x & x < b.")
             # Powers group from the right, so the exponent may hold another ^.
-            rest.append((operator, self.expression(strength + (operator != "^"))))
+            right = self.nested(strength) if operator == "^" else self.expression(strength + 1)
+            rest.append((operator, right))
         label = first.label + "".join(
             (operator if operator in "/:^" else f" {operator} ") + node.label
             for operator, node in rest
@@ -117,10 +134,10 @@ class Parser:
     def operand(self) -> Node:
         kind, text, place = self.unread.pop()
         if text in PREFIX:
-            operand = self.expression(PREFIX[text])
+            operand = self.nested(PREFIX[text])
             return Prefix(text + operand.label, place.to(operand.place), text, operand)
         if text == "(":
-            inside = self.expression()
+            inside = self.nested()
             end = self.expect(")", "a ) to close the (")
             return Brackets(f"({inside.label})", place.to(end.place), inside)
         if kind == "number":
@@ -129,6 +146,8 @@ class Parser:
             return Literal('"' + text[1:-1].replace('"', r"\"") + '"', place, text[1:-1])
         if text in ("TRUE", "FALSE"):
             return Literal(text, place, text == "TRUE")
+        if text == "Inf":
+            return Literal(text, place, float("inf"))
         if text == ".":
             return Dot(text, place)
         if kind == "name" and self.next.text == "(":
@@ -146,9 +165,10 @@ class Parser:
             if self.next.kind == "name" and self.unread[-2].text == "=":
                 keyword = self.unread.pop().text
                 self.unread.pop()
-            arguments.append((keyword, self.expression()))
+            arguments.append((keyword, self.nested()))
         end = self.expect(")", f"a ) to close {function}(")
         inside = ", ".join(
             f"{key} = {node.label}" if key else node.label for key, node in arguments
         )
-        return Call(f"{function}({inside})", start.to(end.place), function, tuple(arguments))
+        name = function.rpartition("::")[2]
+        return Call(f"{function}({inside})", start.to(end.place), name, tuple(arguments))

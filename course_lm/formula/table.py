@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError, suggest
 from course_lm.formula.syntax import spell_number
-from course_lm.formula.values import MAX_LEVELS, Factor, Numbers, Value
+from course_lm.formula.values import MAX_LEVELS, Factor, Numeric, Value, in_alphabetical_order
 
 Data = Any
 """A pandas or polars DataFrame, or a dict of columns."""
@@ -21,7 +21,11 @@ class Table:
     def __init__(self, data: Data) -> None:
         if isinstance(data, pd.Series):  # one row of a frame, or one column
             is_row = all(isinstance(label, str) for label in data.index[:2000])
-            data = data.to_dict() if is_row else data.to_frame()
+            if is_row:
+                label = pd.Index([0 if data.name is None else data.name])
+                data = {name: pd.Series([cell], label) for name, cell in data.items()}
+            else:
+                data = data.to_frame()
         if isinstance(data, pd.DataFrame):
             keys, self.index = data.columns.tolist(), data.index.view()
         elif isinstance(data, Mapping):
@@ -36,6 +40,14 @@ class Table:
         self.names = tuple(map(str, keys))
         self.keys = dict(zip(self.names, keys, strict=True))
         self.columns: dict[str, Value] = {}
+
+    @classmethod
+    def of_values(cls, columns: dict[str, Value], n_rows: int) -> "Table":
+        """Make a table of columns that need no reading."""
+        table = cls({})
+        table.names, table.index, table.data = tuple(columns), pd.RangeIndex(n_rows), columns
+        table.keys = {name: name for name in columns}
+        return table
 
     def column(self, name: str) -> Value:
         if name not in self.columns:
@@ -97,6 +109,8 @@ def shared_index(columns: Mapping[Any, Any]) -> pd.Index:
 
 
 def read_column(column: Any, name: str, n_rows: int) -> Value:
+    if isinstance(column, Numeric | Factor):
+        return column
     if not isinstance(column, pd.Series):
         column = as_series(column, name, n_rows)
     dtype = column.dtype
@@ -109,10 +123,10 @@ def read_column(column: Any, name: str, n_rows: int) -> Value:
         levels = tuple(map(spell_level, values.categories))
         return Factor(values.codes, levels).with_levels(tuple(dict.fromkeys(levels)))
     if dtype.kind in "fiu" and isinstance(dtype, np.dtype):
-        return Numbers(column.to_numpy())
+        return Numeric(column.to_numpy())
     if dtype.kind in "fiub":
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
-        return Numbers(numbers, "logical" if dtype.kind == "b" else "number")
+        return Numeric(numbers, "logical" if dtype.kind == "b" else "number")
     if dtype.kind in "Mm":
         return read_days(column)
     return read_objects(column, name)
@@ -130,12 +144,12 @@ def as_series(column: Any, name: str, n_rows: int) -> pd.Series:
     return pd.Series(column, copy=False)
 
 
-def read_days(column: pd.Series) -> Numbers:
+def read_days(column: pd.Series) -> Numeric:
     """Count days: since 1970 for a date, in all for a duration."""
     if column.dtype.kind == "m":
-        return Numbers((column / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan))
+        return Numeric((column / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan))
     moments = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy()
-    return Numbers((moments - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"), "date")
+    return Numeric((moments - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"), "date")
 
 
 def read_objects(column: pd.Series, name: str) -> Value:
@@ -145,15 +159,14 @@ def read_objects(column: pd.Series, name: str) -> Value:
         return read_days(pd.to_datetime(column, utc=True))
     if held in ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"):
         numbers = column.astype(object).where(column.notna(), np.nan).to_numpy(dtype=float)
-        return Numbers(numbers, "logical" if held == "boolean" else "number")
+        return Numeric(numbers, "logical" if held == "boolean" else "number")
     if held != "string" and not all(isinstance(item, str | Real) for item in column.dropna()):
         raise CourseError(f"The column {name!r} is not numeric, text, True/False or dates.")
     codes, distinct = pd.factorize(column)
     if len(distinct) > MAX_LEVELS:  # fine in y ~ . - id, and refused as a term
         return Factor(codes, tuple(map(str, distinct.tolist())), from_text=True)
     levels = tuple(map(spell_level, distinct.tolist()))
-    in_order = sorted(set(levels), key=lambda level: (level.lower(), level.swapcase()))
-    return Factor(codes, levels, from_text=True).with_levels(tuple(in_order))
+    return Factor(codes, levels, from_text=True).with_levels(in_alphabetical_order(levels))
 
 
 def spell_level(level: object) -> str:

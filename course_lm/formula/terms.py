@@ -39,6 +39,10 @@ class Formula:
     """Everything named right of the ``~``, by label, even if a minus sign then removes it."""
     terms: tuple[Term, ...]
     has_intercept: bool
+    predictors: dict[str, Node]
+    """Those of the variables that stand in a term."""
+    offsets: tuple[Node, ...]
+    """Each ``offset(...)``: a part of the fitted value that has no coefficient."""
 
 
 @lru_cache(maxsize=256)
@@ -51,16 +55,34 @@ def expand(text: str, columns: tuple[str, ...]) -> Formula:
     if any(response.label in term for term in found):
         place = expander.variables[response.label].place
         raise place.error(f"The response {response.label} cannot also be a predictor.")
+    offsets = take_out_offsets(found, expander.variables)
     if not found and not expander.has_intercept:
         raise predictors.place.error("The model has no terms and no intercept: nothing to fit.")
     position = {label: i for i, label in enumerate(expander.variables)}
-    terms = (tuple(sorted(term, key=position.__getitem__)) for term in sorted(found, key=len))
-    return Formula(text, response, expander.variables, tuple(terms), expander.has_intercept)
+    terms = [tuple(sorted(term, key=position.__getitem__)) for term in sorted(found, key=len)]
+    used = {label: expander.variables[label] for term in terms for label in term}
+    intercept = expander.has_intercept
+    return Formula(text, response, expander.variables, tuple(terms), intercept, used, offsets)
 
 
-def write_formula(response: str, terms: Sequence[Term], has_intercept: bool) -> str:
+def take_out_offsets(terms: TermSet, variables: dict[str, Node]) -> tuple[Node, ...]:
+    """Remove the offsets from the terms, and return them."""
+    offsets = []
+    for label, node in variables.items():
+        if isinstance(node, Call) and node.function == "offset":
+            if any(label in term and len(term) > 1 for term in terms):
+                raise node.place.error("An offset cannot be part of an interaction.")
+            if frozenset([label]) in terms:
+                del terms[frozenset([label])]
+                offsets.append(node)
+    return tuple(offsets)
+
+
+def write_formula(
+    response: str, terms: Sequence[Term], has_intercept: bool, offsets: Sequence[Node] = ()
+) -> str:
     """Return the text of the formula that has these terms."""
-    right = " + ".join(":".join(term) for term in terms) or "1"
+    right = " + ".join([*map(":".join, terms), *(node.label for node in offsets)]) or "1"
     return f"{response} ~ {right}{'' if has_intercept else ' - 1'}"
 
 
@@ -107,7 +129,7 @@ class Expander:
                 return {}
             case Chain(rest=[("+" | "-", _), *_]):
                 return self.add_and_remove(node, sign)
-            case Chain(rest=[(":" | "*" | "/", _), *_]):
+            case Chain(rest=[(":" | "*" | "/" | "%in%", _), *_]):
                 return self.combine(node)
             case Chain(rest=[("^", exponent)]):
                 return self.power(node, exponent)
@@ -137,6 +159,8 @@ class Expander:
                 left = self.interact(left, right, chain)
             elif operator == "*":
                 left = left | right | self.interact(left, right, chain)
+            elif operator == "%in%":
+                left = self.interact(left, {frozenset().union(*right): None}, chain)
             else:  # a/b nests b within everything in a
                 left = left | self.interact({frozenset().union(*left): None}, right, chain)
             self.within_limit(left, chain)

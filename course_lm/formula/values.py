@@ -1,5 +1,6 @@
 """The two things that a column or a variable can be: numbers, or a factor."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -18,21 +19,31 @@ SECONDS_PER_DAY = 86_400
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Numeric:
     """One number, one per row, or (from ``poly``) several per row. NaN is missing."""
 
     values: Vector
     kind: Literal["number", "logical", "date"] = "number"
+    names: tuple[str, ...] = ()
+    """What to call several columns, if not 1, 2 and so on."""
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """What follows the variable's label in the label of each of its columns."""
+        if self.values.ndim < 2 or self.values.shape[1] == 1:
+            return ("",)
+        return self.names or tuple(str(number + 1) for number in range(self.values.shape[1]))
 
     @property
     def floats(self) -> Vector:
+        """The values as float64, which the caller's integers need not be."""
         return np.asarray(self.values, dtype=float)
 
-    def take(self, rows: Rows) -> "Numbers":
-        return self if rows is EVERY_ROW else Numbers(self.values[rows], self.kind)
+    def take(self, rows: Rows) -> "Numeric":
+        return self if rows is EVERY_ROW else Numeric(self.values[rows], self.kind, self.names)
 
-    def copy(self) -> "Numbers":
-        return Numbers(np.array(self.values, dtype=float), self.kind)
+    def copy(self) -> "Numeric":
+        return Numeric(np.array(self.values, dtype=float), self.kind)
 
     def missing(self) -> Mask:
         return rows_with_any(np.isnan(self.values))
@@ -57,6 +68,11 @@ class Factor:
     @property
     def kind(self) -> str:
         return "text"
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """The levels, which label the columns where each has its own."""
+        return self.levels
 
     def take(self, rows: Rows) -> "Factor":
         return self if rows is EVERY_ROW else replace(self, codes=self.codes[rows])
@@ -83,7 +99,12 @@ class Factor:
         return Factor(lookup[self.codes], levels, self.from_text)
 
 
-Value = Numbers | Factor
+Value = Numeric | Factor
+
+
+def in_alphabetical_order(levels: Iterable[str]) -> tuple[str, ...]:
+    """Sort as R does in an English locale: small letters and capitals together."""
+    return tuple(sorted(set(levels), key=lambda level: (level.lower(), level.swapcase())))
 
 
 def rows_with_any(flags: Mask) -> Mask:
@@ -104,7 +125,7 @@ def as_factor(value: Value) -> Factor:
     if value.kind == "logical":
         levels = ["TRUE" if flag else "FALSE" for flag in distinct]
     elif value.kind == "date":
-        levels = list(Numbers(distinct, "date").to_pandas().astype(str))
+        levels = list(Numeric(distinct, "date").to_pandas().astype(str))
     else:
         levels = [spell_number(number) for number in distinct.tolist()]
     # Numbers that agree to 15 digits, such as 0.3 and 0.1 + 0.2, are one level.

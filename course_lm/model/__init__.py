@@ -1,1 +1,7 @@
-"""The fitted record and what it tells: inference, prediction, comparison, selection, simulation."""
+"""What follows from a fit.
+
+``fit`` is the record. ``estimates`` turns any linear combination of the coefficients into a
+standard error, a test and an interval, with a ``covariance``. ``inference``, ``prediction``,
+``hypotheses`` and ``means`` only choose the combinations. ``submodels`` does the same for dropping
+terms, on which ``comparison``, ``selection`` and ``subsets`` are built.
+"""

@@ -1,33 +1,46 @@
 """Analysis of variance: F tests for the terms of one model, or between nested models."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
-from course_lm.errors import CourseError
+from course_lm.errors import CourseError, list_some, require_count
+from course_lm.formula.terms import Term
+from course_lm.model.covariance import covariance_of
 from course_lm.model.distributions import f_p_value, ratio
-from course_lm.model.fit import Fit, require_fit
-from course_lm.model.tables import labels, table
-from course_lm.solver.householder import column_lengths, triangularise
-from course_lm.solver.least_squares import find_centre
-from course_lm.solver.rank import ALIASED, uncentre
+from course_lm.model.estimates import Covariance, Estimates
+from course_lm.model.fit import Fit, aliased_labels, require_fit, require_residuals
+from course_lm.model.fitting import refit
+from course_lm.model.hypotheses import wald
+from course_lm.model.nesting import require_nested
+from course_lm.model.tables import labels, table_with_counts
 
-SAME_SPACE = 1e-8
 
-
-def anova(fit: Fit, *others: Fit) -> pd.DataFrame:
+def anova(
+    fit: Fit,
+    *others: Fit,
+    type: int = 1,
+    cov: str = "classical",
+    lags: int | None = None,
+    cluster: Any = None,
+) -> pd.DataFrame:
     """Return an analysis of variance, by term for one model and by model for several.
 
     Each F is (fall in SSE / parameters added) / MSE, where MSE comes from the largest model.
-    For one model the terms enter in order, so a term is judged given only those above it.
-    In R: ``anova(fit)`` and ``anova(simple, complex)``.
+    In R: ``anova(fit)``, ``anova(simple, complex)`` and ``car::Anova(fit, type = 2)``.
 
     Parameters
     ----------
     fit, *others : LinearModel
         Several models must be nested, and share their rows, response and weights.
+    type : {1, 2, 3}
+        For one model, what each term is judged given. 1: the terms above it. 2: all the others
+        but the interactions that contain it. 3: all the others, with factors coded to sum to zero.
+    cov, lags, cluster
+        As for ``coef_table``, for types 2 and 3. Robust tests have no sums of squares.
 
     Examples
     --------
@@ -36,96 +49,101 @@ def anova(fit: Fit, *others: Fit) -> pd.DataFrame:
     >>> full = clm.lm("length ~ nitrogen + phosphor + potassium + residu", larches)
     >>> clm.anova(simple, full).round(2)
        df_residual  ss_residual   df    sum_sq  f_value  p_value
-    1         24.0     91404.49  NaN       NaN      NaN      NaN
-    2         21.0     30121.92  3.0  61282.58    14.24      0.0
+    1           24     91404.49  NaN       NaN      NaN      NaN
+    2           21     30121.92  3.0  61282.58    14.24      0.0
     """
     for model in (fit, *others):
         require_fit(model)
-    return compare_models([fit, *others]) if others else compare_terms(fit)
+    if require_count("type", type, 1, 3) == 1:
+        if (cov, lags) != ("classical", None) or cluster is not None:
+            raise CourseError("For robust tests, use type=2, type=3 or linear_hypothesis.")
+        return compare_models([fit, *others]) if others else table_of_terms(fit, in_sequence(fit))
+    if others:
+        raise CourseError("type is for the terms of one model. Leave it out to compare models.")
+    require_residuals(fit, f"A type {type} table")
+    coded = with_sum_contrasts(fit) if type == 3 else fit
+    covariance = covariance_of(coded, cov, lags, cluster)
+    table = table_of_terms(fit, given_the_others(coded, type, covariance))
+    if cov == "classical":
+        return table
+    table.loc["Residuals", "df"] = covariance.df
+    table["p_value"] = f_p_value(table["f_value"], table["df"], covariance.df)
+    return table.drop(columns=["sum_sq", "mean_sq"])
 
 
-def f_test(sum_sq: Vector, df: Vector, largest: Fit) -> dict[str, Vector]:
+def f_columns(sum_sq: Vector, df: Vector, largest: Fit) -> dict[str, Vector]:
     """Weigh sums of squares against the largest model's residual variance."""
     f = ratio(sum_sq / np.where(df == 0, np.nan, df), largest.rse**2)
     return {"f_value": f, "p_value": f_p_value(f, np.abs(df), largest.df_residual)}
 
 
-def compare_terms(fit: Fit) -> pd.DataFrame:
-    factor = fit.solution.factor
-    names, df, sum_sq = [], [], []
+def table_of_terms(fit: Fit, tests: dict[Term, tuple[float, int]]) -> pd.DataFrame:
+    """Lay out each term's sum of squares and degrees of freedom, and then the residuals'."""
+    sum_sq = np.array([*(each[0] for each in tests.values()), fit.ss_residual])
+    df = np.array([*(each[1] for each in tests.values()), fit.df_residual])
+    columns = f_columns(np.append(sum_sq[:-1], np.nan), df, fit)
+    index = labels((*map(":".join, tests), "Residuals"))
+    return table_with_counts(index, df=df, sum_sq=sum_sq, mean_sq=ratio(sum_sq, df), **columns)
+
+
+def in_sequence(fit: Fit) -> dict[Term, tuple[float, int]]:
+    """Type 1: each term is judged given those before it. One that is wholly aliased has no row."""
+    tests = {}
     for term, columns in fit.recipe.layout.columns.items():
-        first, end = factor.kept.searchsorted([columns.start, columns.stop])
-        if end > first:  # a term that is wholly aliased has no row
-            names.append(":".join(term))
-            df.append(end - first)
-            sum_sq.append(float(factor.effects[first:end] @ factor.effects[first:end]))
-    tests = f_test(np.array([*sum_sq, np.nan]), np.array([*df, np.nan]), fit)
-    df.append(fit.df_residual)
-    sum_sq.append(fit.ss_residual)
-    index = labels((*names, "Residuals"))
-    return table(index, df=df, sum_sq=sum_sq, mean_sq=ratio(sum_sq, df), **tests)
+        first, end = fit.solution.kept.searchsorted([columns.start, columns.stop])
+        if len(effects := fit.solution.effects[first:end]):
+            tests[term] = float(effects @ effects), len(effects)
+    return tests
+
+
+def given_the_others(fit: Fit, type: int, covariance: Covariance) -> dict[Term, tuple[float, int]]:
+    """Judge each term given all others: for type 2, all but the interactions that contain it."""
+    spans, tests = fit.recipe.layout.columns, {}
+    interactions = [term for term in spans if len(term) > 1 and type == 2]
+    for term in spans:
+        higher = [c for other in interactions if set(term) < set(other) for c in spans[other]]
+        both, both_df = distance_from_zero(fit, [*spans[term], *higher], covariance)
+        alone, alone_df = distance_from_zero(fit, higher, covariance)
+        df = both_df - alone_df
+        tests[term] = max(both - alone, 0) * fit.rse**2 if df else np.nan, df
+    return tests
+
+
+def distance_from_zero(fit: Fit, columns: list[int], covariance: Covariance) -> tuple[float, int]:
+    """Return the Wald statistic, and its rank, for the claim that these coefficients are zero."""
+    weights = fit.solution.aliasing.testable(np.array(columns, dtype=int))
+    L = np.zeros((len(weights), fit.solution.width))
+    L[:, columns] = weights
+    return wald(Estimates(fit.solution, covariance, L))
+
+
+def with_sum_contrasts(fit: Fit) -> Fit:
+    """Type 3 tests a term at the plain average of the factors that it interacts with."""
+    if aliased := aliased_labels(fit):
+        raise CourseError(
+            f"Type 3 tests need every coefficient, and {list_some(aliased)} is aliased, as when a "
+            "cell is empty. Use type=2."
+        )
+    terms, levels = fit.recipe.formula.terms, fit.recipe.levels
+    if fit.has_intercept and not any(len(term) > 1 and levels.keys() & term for term in terms):
+        return fit
+    return refit(fit, terms, dict.fromkeys(levels, "sum"))
 
 
 def compare_models(fits: list[Fit]) -> pd.DataFrame:
-    for one, other in pairwise(sorted(fits, key=lambda fit: fit.rank)):
-        require_same_data(one, other)
-        if not lies_within(one, other):
-            raise CourseError(
-                f"The models are not nested: {one.formula!r} is not a special case of "
-                f"{other.formula!r}, so no F test compares them. Compare their aic instead."
-            )
-    df_residual = np.array([fit.df_residual for fit in fits], dtype=float)
+    """Test each model against the one before it."""
+    for small, large in pairwise(sorted(fits, key=lambda fit: fit.rank)):
+        require_nested(small, large)
+    df_residual = np.array([fit.df_residual for fit in fits])
     ss_residual = np.array([fit.ss_residual for fit in fits])
     df = -np.diff(df_residual, prepend=np.nan)
     # A larger model cannot fit worse: a fall in SSE with the wrong sign is rounding.
     sum_sq = np.sign(df) * np.maximum(-np.diff(ss_residual, prepend=np.nan) * np.sign(df), 0)
-    return table(
+    return table_with_counts(
         pd.RangeIndex(1, len(fits) + 1),
         df_residual=df_residual,
         ss_residual=ss_residual,
         df=df + 0.0,
         sum_sq=sum_sq + 0.0,
-        **f_test(sum_sq, df, max(fits, key=lambda fit: fit.rank)),
+        **f_columns(sum_sq, df, max(fits, key=lambda fit: fit.rank)),
     )
-
-
-def require_same_data(one: Fit, other: Fit) -> None:
-    a, b = one.counted, other.counted
-    if not a.index.equals(b.index):
-        if one.nobs == other.nobs and set(a.index) == set(b.index):
-            raise CourseError(
-                "The models have their rows in different orders. Fit both to one table."
-            )
-        raise CourseError(
-            f"The models were fitted to different rows ({one.nobs:,} and {other.nobs:,} of them). "
-            "Drop the rows with missing values first, and fit both to what is left."
-        )
-    if not np.array_equal(a.xy[:, -1], b.xy[:, -1]):
-        raise CourseError(
-            f"The response differs between {one.formula!r} and {other.formula!r}, "
-            "so their sums of squares cannot be compared."
-        )
-    if not np.all(
-        (1 if a.weights is None else a.weights) == (1 if b.weights is None else b.weights)
-    ):
-        raise CourseError("The models have different weights. Fit both with the same weights.")
-
-
-def lies_within(small: Fit, large: Fit) -> bool:
-    """Tell whether each column of one design is a combination of the columns of the other."""
-    x, big_x = small.counted.xy, large.counted.xy
-    position = {label: column for column, label in enumerate(large.recipe.layout.labels)}
-    unmatched = [
-        column
-        for column, label in enumerate(small.recipe.layout.labels)
-        if label not in position or not np.array_equal(x[:, column], big_x[:, position[label]])
-    ]
-    if not unmatched:
-        return True
-    both = np.hstack([big_x[:, large.solution.factor.kept], x[:, unmatched]])
-    centre = find_centre(both, None) if large.has_intercept else np.zeros(both.shape[1])
-    triangle, extra = triangularise(both, centre), slice(large.rank, None)
-    allowed = SAME_SPACE * column_lengths(triangle) + ALIASED * column_lengths(
-        uncentre(triangle, centre)
-    )
-    return bool((column_lengths(triangle[extra, extra]) <= allowed[extra]).all())

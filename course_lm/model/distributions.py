@@ -9,16 +9,18 @@ from scipy import special
 from course_lm.errors import CourseError
 
 
-def t_critical(level: float, df: int) -> float:
-    """Return the t such that the share ``level`` of the distribution lies between -t and t."""
+def require_level(level: object) -> None:
+    """Refuse a level that is not a share, such as 95."""
     if not isinstance(level, Real) or not 0 < float(level) < 1:
         percent = isinstance(level, Real) and 1 < float(level) < 100
-        hint = f" For {level}%, write level={level / 100:g}." if percent else ""
+        hint = f" For {level}%, write level={float(str(level)) / 100:g}." if percent else ""
         raise CourseError(f"level must be a number between 0 and 1, not {level!r}.{hint}")
-    # t² / (df + t²) follows a beta distribution. Older scipy's own t quantile has only 9 digits.
-    share = special.betaincinv(1 / 2, (df or np.nan) / 2, level)
-    rest = special.betaincinv((df or np.nan) / 2, 1 / 2, 1 - level)
-    return np.sqrt(df * share / rest)
+
+
+def t_critical(level: float, df: int) -> float:
+    """Return the t such that the share ``level`` of the distribution lies between -t and t."""
+    require_level(level)
+    return -special.stdtrit(df or np.nan, (1 - level) / 2)
 
 
 def t_p_value(t: Any, df: int) -> Any:

@@ -1,20 +1,20 @@
 """The record of a fit, and the statistics that follow directly from it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.arrays import Matrix, Vector
+from course_lm.arrays import Vector
 from course_lm.errors import CourseError
-from course_lm.formula.recipe import Recipe, Sample
+from course_lm.formula.recipe import Recipe
+from course_lm.formula.sample import Sample
 from course_lm.model import distributions
 from course_lm.model.distributions import ratio
+from course_lm.model.estimates import Covariance, Estimates
 from course_lm.model.tables import labels
-from course_lm.solver.householder import column_lengths
-from course_lm.solver.least_squares import Solution
+from course_lm.solver.solution import Solution
 
 PERFECT = 4 * np.finfo(float).eps
 """Residuals this small, beside the response, are no more than its rounding."""
@@ -22,7 +22,11 @@ PERFECT = 4 * np.finfo(float).eps
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """A fitted linear model. Each statistic is computed when you ask for it."""
+    """A fitted linear model. Each statistic is computed when you ask for it.
+
+    The properties are public. The four fields are the stages of the fit, for the module's own use
+    and for readers of its source, and may change between releases.
+    """
 
     recipe: Recipe
     sample: Sample
@@ -48,7 +52,7 @@ class Fit:
     @property
     def n_dropped(self) -> int:
         """The number of rows left out for a missing value."""
-        return self.sample.n_dropped
+        return len(self.sample.source.index) - len(self.sample.index)
 
     @property
     def rank(self) -> int:
@@ -68,32 +72,36 @@ class Fit:
     @property
     def coef(self) -> pd.Series:
         """The least-squares estimates; NaN for an aliased column."""
-        return self._by_coefficient(self.solution.coef, "estimate")
+        return by_coefficient(self, coefficients(self).value, "estimate")
 
     @property
     def std_error(self) -> pd.Series:
         """RSE × the square root of each diagonal entry of (X'X)⁻¹."""
-        return self._by_coefficient(standard_errors(self), "std_error")
+        return by_coefficient(self, coefficients(self).std_error, "std_error")
 
     @property
     def t_value(self) -> pd.Series:
         """Estimate / standard error."""
-        return self._by_coefficient(ratio(self.solution.coef, standard_errors(self)), "t_value")
+        return by_coefficient(self, coefficients(self).t_value, "t_value")
 
     @property
     def p_value(self) -> pd.Series:
         """The two-sided p-value for the hypothesis that a coefficient is zero."""
-        return distributions.t_p_value(self.t_value, self.df_residual).rename("p_value")
+        return by_coefficient(self, coefficients(self).tests()["p_value"], "p_value")
 
     @property
     def residuals(self) -> pd.Series:
         """Observed minus fitted, for each row."""
-        return pd.Series(self._residuals, self.sample.index.view(), name="residual", copy=True)
+        has_every_row = self.counted is self.sample
+        values = (
+            self.solution.residuals if has_every_row else self.sample.y - self.fitted.to_numpy()
+        )
+        return pd.Series(values, self.sample.index.view(), name="residual", copy=True)
 
     @property
     def fitted(self) -> pd.Series:
         """The model's value for each row."""
-        values = self.sample.xy[:, -1] - self._residuals
+        values = self.sample.with_offset(self.solution.times_coef(self.sample.x))
         return pd.Series(values, self.sample.index.view(), name="fitted", copy=False)
 
     @property
@@ -104,7 +112,7 @@ class Fit:
     @property
     def ss_regression(self) -> float:
         """SSR, the fitted values' sum of squares: about the mean, or 0 with no intercept."""
-        return float(np.sum(self.solution.factor.effects[int(self.has_intercept) :] ** 2))
+        return float(np.sum(self.solution.effects[int(self.has_intercept) :] ** 2))
 
     @property
     def ss_total(self) -> float:
@@ -154,33 +162,35 @@ class Fit:
         """-2 log-likelihood + log(n)(p + 1), as R's ``BIC``."""
         return float(penalised(self, self.solution.residual_length, self.rank, "bic"))
 
-    def _by_coefficient(self, values: Vector, name: str) -> pd.Series:
-        return pd.Series(
-            with_aliased(self, values), coefficient_labels(self), name=name, copy=False
-        )
 
-    @cached_property
-    def _residuals(self) -> Vector:
-        solution, xy = self.solution, self.sample.xy
-        if solution.residuals is not None and self.counted is self.sample:
-            return solution.residuals
-        return (xy[:, -1] - solution.centre[-1]) - solution.above_centre(xy[:, :-1])
+def classical(fit: Fit) -> Covariance:
+    """Return the covariance RSE² (X'X)⁻¹, which assumes independent errors of equal variance."""
+    return Covariance(fit.rse, fit.df_residual)
 
-    @cached_property
-    def _variance_factors(self) -> Vector:
-        return self.solution.variance_factors(self.counted.xy[:, :-1])
+
+def coefficients(fit: Fit) -> Estimates:
+    """Return the coefficients as estimates, with the classical covariance."""
+    return Estimates(fit.solution, classical(fit))
+
+
+def by_coefficient(fit: Fit, values: Vector, name: str) -> pd.Series:
+    """Label a value for each coefficient."""
+    return pd.Series(values, coefficient_labels(fit), name=name, copy=False)
 
 
 def require_fit(fit: object) -> None:
+    """Refuse anything but a fitted model."""
     if not isinstance(fit, Fit):
         raise CourseError(f"This needs a model from lm(), but was given a {type(fit).__name__}.")
 
 
 def is_perfect(fit: Fit) -> bool:
-    return fit.solution.residual_length <= PERFECT * fit.solution.factor.lengths[-1]
+    """Tell whether the residuals are nothing but rounding."""
+    return fit.solution.residual_length <= PERFECT * fit.solution.lengths[-1]
 
 
 def require_residuals(fit: Fit, purpose: str) -> None:
+    """Refuse a fit that leaves no scatter to measure anything against."""
     require_fit(fit)
     if not fit.df_residual:
         raise CourseError(f"{purpose} needs residual degrees of freedom, and this model has none.")
@@ -189,26 +199,18 @@ def require_residuals(fit: Fit, purpose: str) -> None:
 
 
 def coefficient_labels(fit: Fit) -> pd.Index:
+    """Return a label for every column of the design, aliased or not."""
     return labels(fit.recipe.layout.labels)
 
 
 def aliased_labels(fit: Fit) -> list[str]:
-    kept = set(fit.solution.factor.kept.tolist())
+    """Return the labels of the columns that earlier columns already explain."""
+    kept = set(fit.solution.kept.tolist())
     return [label for column, label in enumerate(fit.recipe.layout.labels) if column not in kept]
 
 
-def with_aliased(fit: Fit, values: Matrix) -> Matrix:
-    """Spread values for the kept columns, along the last axis, over all columns."""
-    spread = np.full((*values.shape[:-1], len(fit.recipe.layout.labels)), np.nan)
-    spread[..., fit.solution.factor.kept] = values
-    return spread
-
-
-def standard_errors(fit: Fit) -> Vector:
-    return fit.rse * column_lengths(fit.solution.root.T)
-
-
 def log_likelihood(fit: Fit, residual_length: Any) -> Any:
+    """Return the log-likelihood of a model on this fit's rows, from its √SSE."""
     n, weights = fit.nobs, fit.counted.weights
     with np.errstate(divide="ignore"):
         log_variance = 2 * np.log(residual_length) - np.log(n)

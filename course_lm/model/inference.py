@@ -1,16 +1,19 @@
 """Tests and intervals for the coefficients."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from course_lm.model.covariance import covariance_root
-from course_lm.model.distributions import ratio, t_critical, t_p_value
-from course_lm.model.fit import Fit, coefficient_labels, require_fit, with_aliased
+from course_lm.model.covariance import covariance_of
+from course_lm.model.estimates import Estimates
+from course_lm.model.fit import Fit, coefficient_labels, require_fit
 from course_lm.model.tables import table
-from course_lm.solver.householder import column_lengths
 
 
-def coef_table(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> pd.DataFrame:
+def coef_table(
+    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+) -> pd.DataFrame:
     """Return each coefficient's estimate, standard error, t value and p-value.
 
     t is estimate / standard error, and is compared with the t distribution on n - p degrees of
@@ -19,11 +22,14 @@ def coef_table(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> 
     Parameters
     ----------
     fit : LinearModel
-    cov : {"classical", "HC0", "HC1", "HC2", "HC3", "newey-west"}
+    cov : {"classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "cluster"}
         HC0 to HC3 allow unequal variance. Newey-West also allows correlation between nearby
         rows; it has no prewhitening and no small-sample factor, and closes up dropped rows.
     lags : int
         For Newey-West only, and required there: how many rows apart errors may be correlated.
+    cluster : column, optional
+        For ``"cluster"`` only, such as ``data["firm"]``: errors may be correlated within each
+        group. As ``sandwich::vcovCL``, with t on one degree of freedom fewer than the clusters.
 
     Examples
     --------
@@ -33,20 +39,18 @@ def coef_table(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> 
     (Intercept)  -77.0991    30.6080  -2.5189   0.0246
     RIP.DENS       0.1155     0.0234   4.9298   0.0002
     """
-    std_error = column_lengths(covariance_root(fit, cov, lags).T)
-    estimate, std_error = with_aliased(fit, np.array([fit.solution.coef, std_error]))
-    t_value = ratio(estimate, std_error)
-    return table(
-        coefficient_labels(fit),
-        estimate=estimate,
-        std_error=std_error,
-        t_value=t_value,
-        p_value=t_p_value(t_value, fit.df_residual),
-    )
+    covariance = covariance_of(fit, cov, lags, cluster)
+    coefficients = Estimates(fit.solution, covariance)
+    return table(coefficient_labels(fit), **coefficients.columns(), **coefficients.tests())
 
 
 def confint(
-    fit: Fit, *, level: float = 0.95, cov: str = "classical", lags: int | None = None
+    fit: Fit,
+    *,
+    level: float = 0.95,
+    cov: str = "classical",
+    lags: int | None = None,
+    cluster: Any = None,
 ) -> pd.DataFrame:
     """Return a confidence interval for each coefficient.
 
@@ -58,7 +62,7 @@ def confint(
     fit : LinearModel
     level : float
         Between 0 and 1.
-    cov, lags
+    cov, lags, cluster
         As for ``coef_table``.
 
     Examples
@@ -69,13 +73,14 @@ def confint(
     (Intercept) -142.747 -11.451
     RIP.DENS       0.065   0.166
     """
-    std_error = column_lengths(covariance_root(fit, cov, lags).T)
-    margin = t_critical(level, fit.df_residual) * std_error
-    lower, upper = with_aliased(fit, fit.solution.coef + np.array([-margin, margin]))
-    return table(coefficient_labels(fit), lower=lower, upper=upper)
+    covariance = covariance_of(fit, cov, lags, cluster)
+    coefficients = Estimates(fit.solution, covariance)
+    return table(coefficient_labels(fit), **coefficients.interval(level))
 
 
-def vcov(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> pd.DataFrame:
+def vcov(
+    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+) -> pd.DataFrame:
     """Return the covariance matrix of the estimates: classically, RSE² (X'X)⁻¹.
 
     In R: ``vcov(fit)``.
@@ -83,7 +88,7 @@ def vcov(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> pd.Dat
     Parameters
     ----------
     fit : LinearModel
-    cov, lags
+    cov, lags, cluster
         As for ``coef_table``.
 
     Examples
@@ -94,10 +99,10 @@ def vcov(fit: Fit, *, cov: str = "classical", lags: int | None = None) -> pd.Dat
     (Intercept)     936.8502   -0.6849
     RIP.DENS         -0.6849    0.0005
     """
-    root = covariance_root(fit, cov, lags)
+    covariance = covariance_of(fit, cov, lags, cluster)
+    spread, labels = Estimates(fit.solution, covariance).spread, coefficient_labels(fit)
     with np.errstate(over="ignore"):
-        covariance = with_aliased(fit, with_aliased(fit, root @ root.T).T)
-    return pd.DataFrame(covariance, coefficient_labels(fit), coefficient_labels(fit))
+        return pd.DataFrame(spread @ spread.T, labels, labels.view())
 
 
 def model_matrix(fit: Fit) -> pd.DataFrame:
@@ -119,5 +124,5 @@ def model_matrix(fit: Fit) -> pd.DataFrame:
     2          1.0     1.0
     """
     require_fit(fit)
-    x = fit.sample.xy[:, :-1]
+    x = np.asarray(fit.sample.x)
     return pd.DataFrame(x, fit.sample.index.view(), coefficient_labels(fit), copy=True)

@@ -5,33 +5,36 @@ scale. Rows of weight zero are left out.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError, name_rows
+from course_lm.formula.checks import by_label
 from course_lm.model.fit import Fit
 
 FULL_LEVERAGE = 1 - 1e-12
 
 
 def weighted_residuals(fit: Fit) -> Vector:
-    weights = fit.sample.weights
-    return fit._residuals if weights is None else (fit._residuals * np.sqrt(weights))[weights > 0]
+    """Return √weight × residual, which has equal variance if the weights are right."""
+    return fit.solution.weighted(fit.solution.residuals)
 
 
 def q_blocks(fit: Fit) -> Iterator[tuple[slice, Matrix]]:
     """Yield Q, the design with its columns made orthonormal, a block of rows at a time."""
     weights = fit.counted.weights
-    for rows, block in fit.solution.centred_blocks(fit.counted.xy[:, :-1]):
-        q = (fit.solution.factor.inverse.T @ block.T).T
+    for rows, q in fit.solution.times_root(fit.counted.x):
         if weights is not None:
             q *= np.sqrt(weights[rows, None])
         yield rows, q
 
 
 def q_matrix(fit: Fit) -> Matrix:
-    q = np.empty((fit.nobs, fit.rank))
+    """Return all of Q."""
+    q = np.empty((fit.nobs, fit.rank), order="F")
     for rows, block in q_blocks(fit):
         q[rows] = block
     return q
@@ -39,12 +42,12 @@ def q_matrix(fit: Fit) -> Matrix:
 
 def leverage(fit: Fit) -> Vector:
     """Return the diagonal of the hat matrix QQ'."""
-    weights = fit.counted.weights
-    values = fit._variance_factors if weights is None else fit._variance_factors * weights
+    values = fit.solution.weighted(fit.solution.unit_errors_of_x) ** 2
     return np.where(values > FULL_LEVERAGE, 1.0, values)
 
 
 def leverage_below_one(fit: Fit, purpose: str) -> Vector:
+    """Return the leverages, for something that divides by 1 - h."""
     values = leverage(fit)
     if (values == 1).any():
         raise CourseError(
@@ -62,12 +65,34 @@ def residual_quartiles(fit: Fit) -> Vector:
 
 def fitted_values(fit: Fit) -> Vector:
     """Return the fitted values in the response's own units, not weighted."""
-    return fit.solution.centre[-1] + fit.solution.above_centre(fit.counted.xy[:, :-1])
+    return fit.counted.with_offset(fit.solution.times_coef(fit.counted.x))
 
 
 def explained_parts(fit: Fit) -> Vector:
     """Return each fitted value's distance from the mean. Their squares add up to SSR."""
-    parts, weights = fit.solution.above_centre(fit.counted.xy[:, :-1]), fit.counted.weights
+    parts = fit.solution.times_coef(fit.counted.x)
     if fit.has_intercept:
-        parts -= np.average(parts, weights=weights)
-    return parts if weights is None else parts * np.sqrt(weights)
+        parts -= np.average(parts, weights=fit.counted.weights)
+    return fit.solution.weighted(parts)
+
+
+def column_for_rows(fit: Fit, column: Any, what: str) -> pd.Series:
+    """Return a column for the rows that count: one of the model's by name, or any from the data."""
+    rows = fit.counted
+    if isinstance(column, str):
+        if column not in rows.columns:
+            raise CourseError(
+                f"The model keeps only its own columns, and {column!r} is not one. "
+                f"Give the column itself: data[{column!r}]."
+            )
+        return pd.Series(rows.columns[column].to_pandas(), rows.index, name=column)
+    if not pd.api.types.is_list_like(column) or np.ndim(column) != 1:
+        raise CourseError(f'The {what} must be one column, such as data["firm"].')
+    if isinstance(column, pd.Series) and not column.index.equals(rows.source.index):
+        return by_label(column, rows.index, what)
+    column = column if isinstance(column, pd.Series) else pd.Series(np.asarray(column))
+    if len(column) == len(rows.source.index):
+        return column.iloc[rows.rows]
+    if len(column) != fit.nobs:
+        raise CourseError(f"There are {len(column):,} {what} for {len(rows.source.index):,} rows.")
+    return column

@@ -1,24 +1,20 @@
-"""What each term adds to all the others, and backward elimination.
+"""What each term adds to all the others, and the search for a model one term at a time."""
 
-Any subset of the columns can be refitted from the small triangle, so the rows are not read again.
-"""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from course_lm.arrays import Positions, Vector
-from course_lm.errors import require_choice
-from course_lm.formula.recipe import prepare
-from course_lm.formula.terms import Term, write_formula
-from course_lm.model.comparison import f_test
+from course_lm.errors import CourseError, require_choice
+from course_lm.formula.terms import Term
+from course_lm.model.comparison import f_columns
 from course_lm.model.fit import Fit, penalised, require_fit, require_residuals
-from course_lm.model.fitting import AnyFit, fit_design
-from course_lm.model.tables import labels, table
-from course_lm.solver.householder import column_lengths, triangularise
-from course_lm.solver.rank import Factorisation, factorise
+from course_lm.model.fitting import AnyFit, refit, warn_of_doubts
+from course_lm.model.submodels import Submodel, columns_of, keeps_its_coding
+from course_lm.model.tables import labels, table_with_counts
+
+Move = tuple[float, Term]
+"""The score after a term is dropped or added, and that term."""
 
 
 def drop1(fit: Fit) -> pd.DataFrame:
@@ -35,27 +31,30 @@ def drop1(fit: Fit) -> pd.DataFrame:
     --------
     >>> fit = clm.lm("bodyfat ~ triceps + midarm", clm.load_data("body_fat"))
     >>> clm.drop1(fit)[["df", "sum_sq", "f_value"]].round(2)
-              df  sum_sq  f_value
-    triceps  1.0  379.40    60.89
-    midarm   1.0   37.19     5.97
+             df  sum_sq  f_value
+    triceps   1  379.40    60.89
+    midarm    1   37.19     5.97
     """
     require_fit(fit)
-    terms, df, added = Submodel(fit, fit.recipe.layout.columns, fit.solution.factor).deletions()
+    terms, df, added = Submodel.whole(fit).deletions()
     aic = penalised(fit, np.hypot(fit.solution.residual_length, added), fit.rank - df, "aic")
     index = labels(tuple(":".join(term) for term in terms))
-    return table(index, df=df, sum_sq=added**2, aic=aic, **f_test(added**2, df, fit))
+    return table_with_counts(index, df=df, sum_sq=added**2, aic=aic, **f_columns(added**2, df, fit))
 
 
-def step(fit: AnyFit, *, criterion: str = "aic") -> AnyFit:
-    """Drop one term at a time for as long as that lowers the criterion, and return the model.
+def step(fit: AnyFit, *, criterion: str = "aic", direction: str = "backward") -> AnyFit:
+    """Drop or add one term at a time for as long as that lowers the criterion.
 
-    Every model uses the rows of the first. The p-values of the result take no account of the
-    search, and are too small. In R: ``step(fit)``, or with ``k = log(n)`` for BIC.
+    Only the fit's own terms are tried, and every model uses its rows. The p-values of the result
+    take no account of the search, and are too small. In R: ``step(fit)``, or with ``k = log(n)``
+    for BIC.
 
     Parameters
     ----------
     fit : LinearModel
     criterion : {"aic", "bic"}
+    direction : {"backward", "forward", "both"}
+        ``"forward"`` starts from the intercept, and the other two from the fit.
 
     Examples
     --------
@@ -64,86 +63,69 @@ def step(fit: AnyFit, *, criterion: str = "aic") -> AnyFit:
     'length ~ nitrogen + phosphor + potassium'
     """
     require_choice("criterion", criterion, ("aic", "bic"))
+    require_choice("direction", direction, ("backward", "forward", "both"))
     require_residuals(fit, "Selection")
-    model = Submodel(fit, fit.recipe.layout.columns, fit.solution.factor)
-    while (term := model.weakest_term(criterion)) is not None:
-        model = model.without(term)
-        if not model.has_own_coding(term):
-            return step(refit(fit, list(model.terms)), criterion=criterion)
-    return fit if model.factor is fit.solution.factor else refit(fit, list(model.terms))
+    if direction == "forward" and not fit.has_intercept:
+        raise CourseError('A forward search starts from the intercept. Use direction="both".')
+    model = Submodel.of(fit, []) if direction == "forward" else Submodel.whole(fit)
+    while True:
+        moves = [] if direction == "forward" else list(ways_to_drop(model, criterion))
+        moves += [] if direction == "backward" else ways_to_add(model, fit, criterion)
+        now = penalised(fit, model.space.residual_length, model.space.rank, criterion)
+        score, term = min(moves, key=lambda move: move[0], default=(now, ()))
+        if score >= now - 1e-9:
+            break
+        model = model.without(term) if term in model.terms else with_term(model, fit, term)
+    if model.terms.keys() == set(fit.recipe.formula.terms):
+        return fit
+    chosen = refit(fit, in_the_fits_order(fit, list(model.terms)))
+    warn_of_doubts(chosen)
+    return chosen
 
 
-def refit(fit: AnyFit, terms: Sequence[Term]) -> AnyFit:
-    old = fit.recipe
-    text = write_formula(old.formula.response.label, terms, fit.has_intercept)
-    columns = {name: column.to_pandas() for name, column in fit.sample.columns.items()}
-    data = pd.DataFrame(columns, index=fit.sample.index, copy=False)
-    recipe, sample = prepare(text, data, fit.sample.weights, old.memories)
-    recipe = replace(recipe, array_columns=old.array_columns)
-    return fit_design(type(fit), recipe, replace(sample, n_dropped=fit.n_dropped))
+def ways_to_drop(model: Submodel, criterion: str) -> Iterator[Move]:
+    """Score the loss of each term. A term that adds no rank goes first, the last such one."""
+    if len(model.terms) == 1 and not model.fit.has_intercept:
+        return
+    terms, df, added = model.deletions()
+    lengths = np.hypot(model.space.residual_length, added)
+    scores = penalised(model.fit, lengths, model.space.rank - df, criterion)
+    yield from ((-np.inf, terms[i]) for i in np.flatnonzero(df == 0)[-1:])
+    yield from zip(scores.tolist(), terms, strict=True)
 
 
-@dataclass(frozen=True)
-class Submodel:
-    """Some of a fit's terms, with the factorisation of their columns."""
-
-    fit: Fit
-    terms: Mapping[Term, range]
-    factor: Factorisation
-
-    def columns(self) -> Positions:
-        return columns_of(self.fit, self.terms)
-
-    def without(self, dropped: Term) -> "Submodel":
-        terms = {term: columns for term, columns in self.terms.items() if term != dropped}
-        chosen, solution = np.append(columns_of(self.fit, terms), -1), self.fit.solution
-        triangle = triangularise(solution.triangle[:, chosen])
-        return Submodel(self.fit, terms, factorise(triangle, solution.centre[chosen]))
-
-    def has_own_coding(self, dropped: Term) -> bool:
-        """Losing a term can change how R codes the factors in the terms that are left."""
-        levels = self.fit.recipe.levels
-        if not self.fit.has_intercept and levels.keys() & dropped:
-            return False
-        return not any(
-            len(term) > 1 and levels.keys() & term and set(term) & set(dropped)
-            for term in self.terms
+def ways_to_add(model: Submodel, scope: Fit, criterion: str) -> Iterator[Move]:
+    """Score the gain of each absent term whose own lower terms are all in the model."""
+    absent = [term for term in scope.recipe.formula.terms if term not in model.terms]
+    ready = [t for t in absent if len(t) == 1 or not any(set(other) < set(t) for other in absent)]
+    spans, terms = scope.recipe.layout.columns, in_the_fits_order(scope, list(model.terms))
+    plain = [
+        term
+        for term in ready
+        if not scope.recipe.levels
+        or (
+            keeps_its_coding(scope, terms)
+            and keeps_its_coding(scope, in_the_fits_order(scope, [*terms, term]))
         )
-
-    def deletions(self) -> tuple[list[Term], Vector, Vector]:
-        """Return the droppable terms, and the rank and the root sum of squares that each adds."""
-        interactions = [set(term) for term in self.terms if len(term) > 1]
-        terms = [t for t in self.terms if not any(set(t) < other for other in interactions)]
-        factor, columns = self.factor, self.columns()
-        df, added = np.empty(len(terms)), np.empty(len(terms))
-        directions = factor.inverse / column_lengths(factor.inverse.T)[:, None]
-        for i, term in enumerate(terms):
-            if len(factor.kept) < len(columns):  # an aliased column may step into the gap
-                smaller = self.without(term).factor
-                df[i] = len(factor.kept) - len(smaller.kept)
-                gain = smaller.residual_length**2 - factor.residual_length**2
-                added[i] = np.sqrt(max(gain, 0)) if df[i] else 0
-                continue
-            # The term's rows of R⁻¹ span the directions that no other column reaches.
-            first = columns.searchsorted(self.terms[term].start)
-            own = directions[first : first + len(self.terms[term])].T
-            basis = own if own.shape[1] == 1 else np.linalg.qr(own)[0]
-            df[i], added[i] = own.shape[1], column_lengths(factor.effects @ basis)
-        return terms, df, added
-
-    def weakest_term(self, criterion: str) -> Term | None:
-        """Return the term whose loss improves the criterion most, if any does."""
-        terms, df, added = self.deletions()
-        if not terms or (len(self.terms) == 1 and not self.fit.has_intercept):
-            return None
-        if not df.all():
-            return terms[np.flatnonzero(df == 0)[-1]]
-        length, rank = self.factor.residual_length, len(self.factor.kept)
-        scores = penalised(self.fit, np.hypot(length, added), rank - df, criterion)
-        improves = scores.min() < penalised(self.fit, length, rank, criterion)
-        return terms[scores.argmin()] if improves else None
+    ]
+    columns = columns_of({term: spans[term] for term in terms}, scope.has_intercept)
+    outcomes = dict(
+        zip(plain, scope.solution.extensions(columns, [spans[t] for t in plain]), strict=True)
+    )
+    for term in ready:
+        if term not in outcomes:
+            space = with_term(model, scope, term).space
+            outcomes[term] = space.residual_length, space.rank
+        if outcomes[term][1] > model.space.rank:
+            yield float(penalised(scope, *outcomes[term], criterion)), term
 
 
-def columns_of(fit: Fit, terms: Mapping[Term, range]) -> Positions:
-    intercept = [0] * fit.has_intercept
-    return np.array(intercept + [column for span in terms.values() for column in span], dtype=int)
+def with_term(model: Submodel, scope: Fit, term: Term) -> Submodel:
+    """Add one of the scope's terms."""
+    return Submodel.of(scope, in_the_fits_order(scope, [*model.terms, term]))
+
+
+def in_the_fits_order(fit: Fit, terms: list[Term]) -> list[Term]:
+    """Put terms in the order, and with the spelling, that the fit has."""
+    wanted = set(map(frozenset, terms))
+    return [term for term in fit.recipe.formula.terms if frozenset(term) in wanted]

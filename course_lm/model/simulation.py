@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Matrix, Positions, Vector
-from course_lm.errors import CourseError, require_count, warn
-from course_lm.formula.design import MAX_CELLS
-from course_lm.model.fit import Fit, coefficient_labels, require_residuals, with_aliased
-from course_lm.model.rows import fitted_values, q_matrix, weighted_residuals
+from course_lm.errors import CourseError, require_choice, require_count, warn
+from course_lm.formula.storage import MAX_CELLS
+from course_lm.model.estimates import with_aliased
+from course_lm.model.fit import Fit, coefficient_labels, require_residuals
+from course_lm.model.rows import fitted_values, leverage_below_one, q_matrix, weighted_residuals
 from course_lm.solver.householder import triangularise
 from course_lm.solver.rank import factorise
 
@@ -18,7 +19,7 @@ CELLS_PER_BATCH = 250_000
 WELL_DETERMINED = 1e-5
 
 
-def simulate(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
+def simulate(fit: Fit, nsim: int, *, rng: Seed = None) -> pd.DataFrame:
     """Return new responses, one column per simulation: fitted value + RSE × normal noise.
 
     The responses are on the formula's scale. In R: ``simulate(fit, nsim)``.
@@ -46,7 +47,7 @@ def simulate(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
     return pd.DataFrame(responses.T, fit.counted.index.view(), names, copy=False)
 
 
-def sampling_distribution(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
+def sampling_distribution(fit: Fit, nsim: int, *, rng: Seed = None) -> pd.DataFrame:
     """Return the coefficients refitted to simulated responses, one row per simulation.
 
     With the same seed, these are the fits to the columns of ``simulate``. X does not change, so
@@ -71,7 +72,7 @@ def sampling_distribution(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
     return replicates(fit, fit.rse * np.concatenate(noise))
 
 
-def bootstrap(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
+def bootstrap(fit: Fit, nsim: int, *, rng: Seed = None, method: str = "rows") -> pd.DataFrame:
     """Return the coefficients refitted to rows drawn with replacement, one row per resample.
 
     A resample that cannot estimate every coefficient, because it misses a level, say, is a row
@@ -82,6 +83,9 @@ def bootstrap(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
     fit : LinearModel
     nsim : int
     rng : int or numpy.random.Generator
+    method : {"rows", "residuals"}
+        ``"residuals"`` keeps X, and adds resampled residuals to the fitted values. They are first
+        divided by √(1 - h) and centred. That assumes the right shape and equal variance.
 
     Examples
     --------
@@ -90,8 +94,14 @@ def bootstrap(fit: Fit, nsim: int, *, rng: Seed) -> pd.DataFrame:
     0.12
     """
     require_residuals(fit, "The bootstrap")
-    random = generator(rng)
-    q_and_errors = np.column_stack([q_matrix(fit), weighted_residuals(fit) / fit.rse])
+    require_choice("method", method, ("rows", "residuals"))
+    random, q = generator(rng), q_matrix(fit)
+    if method == "residuals":
+        errors = weighted_residuals(fit) / np.sqrt(1 - leverage_below_one(fit, "This bootstrap"))
+        errors -= errors.mean()
+        drawn = (random.choice(errors, (size, fit.nobs)) for size in batches(fit, nsim, fit.nobs))
+        return replicates(fit, np.concatenate([noise @ q for noise in drawn]))
+    q_and_errors = np.ascontiguousarray(np.column_stack([q, weighted_residuals(fit) / fit.rse]))
     shifts = np.concatenate(
         [
             refit_resamples(q_and_errors, random.integers(fit.nobs, size=(size, fit.nobs)))
@@ -126,6 +136,7 @@ def refit_resamples(q_and_errors: Matrix, resamples: Positions) -> Matrix:
 
 
 def refit_carefully(rows: Matrix) -> Vector:
+    """Solve one doubtful resample by QR. It is NaN if a column is aliased in it."""
     no_centre = np.zeros(rows.shape[1])
     factor = factorise(triangularise(rows), no_centre)
     if len(factor.kept) < len(no_centre) - 1 or np.abs(factor.inverse).max() > 1e9:
@@ -143,10 +154,13 @@ def batches(fit: Fit, nsim: int, cells_each: int) -> Iterator[int]:
 def replicates(fit: Fit, shifts: Matrix) -> pd.DataFrame:
     """Turn changes in the coefficients of Q into coefficients of X."""
     coef = fit.solution.coef + shifts @ fit.solution.root.T
-    return pd.DataFrame(with_aliased(fit, coef), columns=coefficient_labels(fit), copy=False)
+    return pd.DataFrame(
+        with_aliased(fit.solution, coef), columns=coefficient_labels(fit), copy=False
+    )
 
 
 def generator(rng: Seed) -> np.random.Generator:
+    """Read ``rng``. Without a seed, every call gives other numbers."""
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):

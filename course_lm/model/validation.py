@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from course_lm.arrays import Matrix, Positions, Vector
 from course_lm.errors import CourseError, name_rows, require_count
 from course_lm.model.fit import Fit, require_fit
 from course_lm.model.rows import leverage_below_one, q_matrix, weighted_residuals
@@ -56,19 +57,35 @@ def cross_validate(fit: Fit, *, folds: int = 10, rng: Seed = None) -> pd.Series:
     if folds == fit.nobs:
         errors /= 1 - leverage_below_one(fit, "Leaving one row out")
     else:
-        q, fold_of_row = q_matrix(fit), generator(rng).permutation(fit.nobs) % folds
+        q, fold_of_row = (
+            np.ascontiguousarray(q_matrix(fit)),
+            generator(rng).permutation(fit.nobs) % folds,
+        )
         by_fold = np.argsort(fold_of_row.astype(np.min_scalar_type(folds)), kind="stable")
         for rows in np.array_split(by_fold, folds):
-            held_out = q.take(rows, axis=0)
-            # Q'Q is I for all the rows, so for the training rows it is I less the fold's share.
-            sizes, axes = np.linalg.eigh(np.eye(fit.rank) - held_out.T @ held_out)
-            if sizes[0] < NOTHING_LEFT:
-                needed = np.abs(held_out @ axes[:, 0]) > 1e-6
-                raise CourseError(
-                    f"A coefficient rests on {name_rows(fit.counted.index[rows[needed]])} alone, "
-                    "and one fold holds them all. Merge rare levels, or use more folds."
-                )
-            errors[rows] += held_out @ (axes @ (errors[rows] @ held_out @ axes / sizes))
+            errors[rows] += growth_when_left_out(
+                q.take(rows, axis=0), errors[rows], fit.counted.index, rows
+            )
     if fit.counted.weights is not None:
         errors /= np.sqrt(fit.counted.weights)
     return pd.Series(errors, fit.counted.index.view(), name="error", copy=False)
+
+
+def growth_when_left_out(q: Matrix, errors: Vector, index: pd.Index, rows: Positions) -> Vector:
+    """Return what a fold's residuals gain when it is left out: (I - qq')⁻¹ e, less e.
+
+    That is the rule e / (1 - h) for several rows. It equals q (I - q'q)⁻¹ q'e, so the smaller of
+    the two matrices can be used.
+    """
+    is_small = len(q) < q.shape[1]
+    overlap = q @ q.T if is_small else q.T @ q
+    sizes, axes = np.linalg.eigh(np.eye(len(overlap)) - overlap)
+    if sizes[0] < NOTHING_LEFT:
+        needed = np.abs(axes[:, 0] if is_small else q @ axes[:, 0]) > 1e-6
+        raise CourseError(
+            f"A coefficient rests on {name_rows(index[rows[needed]])} alone, "
+            "and one fold holds them all. Merge rare levels, or use more folds."
+        )
+    if is_small:
+        return axes @ (errors @ axes / sizes) - errors
+    return q @ (axes @ (errors @ q @ axes / sizes))

@@ -10,12 +10,15 @@ import numpy as np
 from scipy.linalg import lapack
 
 from course_lm.arrays import Matrix, Vector
+from course_lm.grouped import GroupedRows, Tall
 
 BLOCK_ROWS = 3000  # not a power of two, which would put every column in the same cache lines
 
 
 def row_blocks(n_rows: int) -> Iterator[slice]:
-    return (slice(start, start + BLOCK_ROWS) for start in range(0, n_rows, BLOCK_ROWS))
+    """Cut the rows into blocks. The last has at least two, since numpy sums one row differently."""
+    starts = range(0, n_rows - (n_rows > 1), BLOCK_ROWS)
+    return map(slice, starts, [*starts[1:], n_rows])
 
 
 def absorb(triangle: Matrix, rows: Matrix) -> Matrix:
@@ -26,9 +29,11 @@ def absorb(triangle: Matrix, rows: Matrix) -> Matrix:
 
 
 def triangularise(
-    matrix: Matrix, centre: Vector | float = 0.0, weights: Vector | None = None
+    matrix: Tall, centre: Vector | float = 0.0, weights: Vector | None = None
 ) -> Matrix:
     """Return R for the matrix with its columns centred and its rows weighted."""
+    if isinstance(matrix, GroupedRows):
+        return triangularise(fewer_rows(matrix, centre + np.zeros(matrix.shape[1]), weights))
     triangle = np.zeros((matrix.shape[1], matrix.shape[1]), order="F")
     for rows in row_blocks(len(matrix)):
         block = matrix[rows] - centre
@@ -36,6 +41,25 @@ def triangularise(
             block *= np.sqrt(weights[rows, None])
         triangle = absorb(triangle, block)
     return triangle
+
+
+def fewer_rows(matrix: GroupedRows, centre: Vector, weights: Vector | None) -> Matrix:
+    """Return rows with the same cross-products: each group's mean, and R of what is left.
+
+    Within a group the rows differ only in their own columns, so what is left is narrow.
+    """
+    n_groups, columns = len(matrix.shared), matrix.own_columns
+    sizes = np.bincount(matrix.group, weights, n_groups)
+    left = matrix.own - centre[columns]
+    rows = np.zeros((n_groups + len(columns), matrix.shape[1]), order="F")
+    rows[:n_groups] = matrix.shared - centre
+    for column, values in zip(columns, left.T, strict=True):
+        sums = np.bincount(matrix.group, values if weights is None else values * weights, n_groups)
+        rows[:n_groups, column] = means = sums / np.where(sizes, sizes, 1)
+        values -= means[matrix.group]
+    rows[:n_groups] *= np.sqrt(sizes)[:, None]
+    rows[n_groups:, columns] = triangularise(left, weights=weights)
+    return rows
 
 
 def delete_column(triangle: Matrix, column: int) -> Matrix:
@@ -49,5 +73,11 @@ def delete_column(triangle: Matrix, column: int) -> Matrix:
 
 
 def column_lengths(matrix: Matrix) -> Vector:
-    """Return each column's Euclidean length, without squaring, which could overflow."""
+    """Return each column's Euclidean length, even where its square would overflow."""
+    if matrix.ndim == 2 and matrix.size > 1000:  # squaring is much quicker, where it is safe
+        squares = np.einsum("ij,ij->j", matrix, matrix)
+        doubtful = ~((squares > 1e-280) & (squares < 1e280))
+        lengths = np.sqrt(squares)
+        lengths[doubtful] = np.hypot.reduce(matrix[:, doubtful], axis=0, initial=0.0)
+        return lengths
     return np.hypot.reduce(matrix, axis=0, initial=0.0)

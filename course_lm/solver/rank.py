@@ -19,6 +19,8 @@ class Factorisation:
     """The QR factorisation of the centred columns that are not aliased."""
 
     kept: Positions
+    centre: Vector
+    """What was subtracted from each kept column, and from the response."""
     triangle: Matrix
     """R for the kept columns, with the response as the last column."""
     inverse: Matrix
@@ -35,12 +37,8 @@ class Factorisation:
 
     @property
     def residual_length(self) -> float:
+        """√SSE, which stands in the triangle's corner."""
         return abs(self.triangle[-1, -1])
-
-    @property
-    def new_share(self) -> Vector:
-        """How much of each kept column the columns before it do not explain."""
-        return np.abs(self.triangle.diagonal()[:-1]) / self.lengths[:-1]
 
 
 def uncentre(triangle: Matrix, centre: Vector) -> Matrix:
@@ -54,17 +52,25 @@ def factorise(triangle: Matrix, centre: Vector) -> Factorisation:
     """Delete aliased columns from left to right. The last column is the response."""
     kept = np.arange(len(triangle) - 1)
     lengths = column_lengths(uncentre(triangle, centre))
+    if not lengths[:-1].all():  # empty cells can be many, and their rows of R are empty too
+        kept = np.flatnonzero(lengths[:-1])
+        chosen = np.append(kept, -1)
+        triangle, centre, lengths = (
+            triangle[np.ix_(chosen, chosen)],
+            centre[chosen],
+            lengths[chosen],
+        )
     while len(kept):
         aliased = np.abs(triangle.diagonal()[:-1]) <= ALIASED * lengths[:-1]
         if not aliased.any():
             inverse = lapack.dtrtri(triangle[:-1, :-1])[0]
             root = inverse.copy()
-            root[0] -= centre[kept] @ inverse
+            root[0] -= centre[:-1] @ inverse
             aliased = lengths[:-1] @ np.abs(root) > 1 / ROUNDING
             if not aliased.any():
-                return Factorisation(kept, triangle, inverse, root, lengths)
+                return Factorisation(kept, centre, triangle, inverse, root, lengths)
         # An aliased column spoils every entry to its right, so trust only the first verdict.
         first = int(aliased.argmax())
         triangle = delete_column(triangle, first)
-        kept, lengths = np.delete(kept, first), np.delete(lengths, first)
-    return Factorisation(kept, triangle, np.empty((0, 0)), np.empty((0, 0)), lengths)
+        kept, centre, lengths = (np.delete(each, first) for each in (kept, centre, lengths))
+    return Factorisation(kept, centre, triangle, np.empty((0, 0)), np.empty((0, 0)), lengths)

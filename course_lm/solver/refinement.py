@@ -5,29 +5,67 @@ precision, shows how far the coefficients are off, and the factor turns it into 
 """
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from course_lm.arrays import Matrix, Vector
-from course_lm.solver.householder import row_blocks
+from course_lm.arrays import Matrix, Positions, Vector
+from course_lm.grouped import Tall
+from course_lm.solver.householder import column_lengths, row_blocks
 from course_lm.solver.precise import Slices, cut, power_of_two_above, precise_product, two_sum
+from course_lm.solver.rank import Factorisation
 
+SMALL = 20_000
+"""Up to this many cells, refinement is too cheap to go without."""
+DIGITS_AT_RISK = 1e3
+"""A larger problem is refined when rounding errors could grow by this factor."""
+COVARIANCE_AT_RISK = 30
 MAX_ROUNDS = 6
 EPSILON = np.finfo(float).eps
 NEGLIGIBLE = 2.0**-85  # as a share of the response; below even the extra precision
 
 
-class Refiner:
-    """Refines the solution for ``xy``, which holds the kept columns and then the response."""
+def refine(
+    xy: Tall, weights: Vector | None, factor: Factorisation, coef: Vector
+) -> tuple[Vector, Matrix, Vector | None]:
+    """Return the coefficients, the root and the residuals, each refined if it is worth it."""
+    lengths = column_lengths(factor.triangle)
+    growth = error_growth(lengths[:-1, None] * factor.inverse)
+    is_nearly_perfect = lengths[-1] > DIGITS_AT_RISK * factor.residual_length
+    if not (len(xy) * xy.shape[1] <= SMALL or growth > DIGITS_AT_RISK or is_nearly_perfect):
+        return coef, factor.root, None
+    refiner = Refiner(xy, weights, factor.kept)
+    root = refiner.refine_root(factor.root) if growth > COVARIANCE_AT_RISK else factor.root
+    coef, residuals = refiner.refine_coef(coef, root)
+    return coef, root, residuals
 
-    def __init__(self, xy: Matrix, weights: Vector | None) -> None:
-        self.xy = xy
-        self.weights = weights
-        self.scale = power_of_two_above(np.maximum(xy.max(axis=0), -xy.min(axis=0)))
+
+def error_growth(inverse: Matrix) -> float:
+    """Return how much R⁻¹, free of units, can magnify rounding errors.
+
+    A few errors may all add up. Hundreds do not: they add like the sides of a right triangle.
+    """
+    worst = np.abs(inverse).sum(axis=0).max()
+    return worst if len(inverse) <= 16 else min(worst, 4 * column_lengths(inverse).max())
+
+
+class Refiner:
+    """Refines the solution for the kept columns of ``xy``."""
+
+    def __init__(self, xy: Tall, weights: Vector | None, kept: Positions) -> None:
+        self.xy, self.weights = xy, weights
+        self.columns = slice(None) if len(kept) == xy.shape[1] - 1 else np.append(kept, -1)
+        largest = reduce(np.maximum, (np.abs(block).max(axis=0) for _, block in self.raw_blocks()))
+        self.scale = power_of_two_above(largest)
+
+    def raw_blocks(self) -> Iterator[tuple[slice, Matrix]]:
+        """Yield the kept columns and the response, a block of rows at a time."""
+        return ((rows, self.xy[rows][:, self.columns]) for rows in row_blocks(len(self.xy)))
 
     def blocks(self) -> Iterator[tuple[slice, Slices]]:
-        return ((rows, cut(self.xy[rows] / self.scale)) for rows in row_blocks(len(self.xy)))
+        """Yield the same blocks, scaled and cut up for exact products."""
+        return ((rows, cut(block / self.scale)) for rows, block in self.raw_blocks())
 
     def refine_root(self, root: Matrix) -> Matrix:
         """X @ root should have orthonormal columns. Measure how nearly, and correct for it."""
@@ -56,7 +94,9 @@ class Refiner:
             error_left = shrinkage * np.abs(step).max() * root_sizes
             if ((error_left <= EPSILON / 8 * np.abs(coef)) | (coef == previous)).all():
                 break
-        residuals = residuals * self.scale[-1] - self.xy[:, :-1] @ (correction * units)
+        residuals *= self.scale[-1]
+        for rows, block in self.raw_blocks():
+            residuals[rows] -= block[:, :-1] @ (correction * units)
         coef[np.abs(coef) < NEGLIGIBLE] = 0
         residuals[np.abs(residuals) < NEGLIGIBLE * self.scale[-1]] = 0
         return coef * units, residuals

@@ -1,20 +1,31 @@
 """The book's interactive figures. Each function computes every frame with the module itself."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from course_lm.course import load_data
 from course_lm.diagnostics.collinearity import vif
-from course_lm.diagnostics.curves import along
 from course_lm.diagnostics.deletion import influence
 from course_lm.display.interactive import Explorer, Frame, Slider
 from course_lm.display.sketch import Sketch
-from course_lm.errors import require_choice
+from course_lm.errors import CourseWarning, require_choice
+from course_lm.formula.table import Data
 from course_lm.linear_model import lm
 from course_lm.model.comparison import anova
+from course_lm.model.fit import Fit
+from course_lm.model.prediction import predict
 from course_lm.model.simulation import sampling_distribution, simulate
+
+
+def along(fit: Fit, grid: Data, interval: str | None = None, level: float = 0.95) -> pd.DataFrame:
+    """Predict on a grid. The picture itself shows where the data end, so there is no warning."""
+    with warnings.catch_warnings(action="ignore", category=CourseWarning):
+        return predict(fit, grid, interval=interval, level=level)
+
 
 LEVEL = Slider("Level", [0.5, 0.8, 0.9, 0.95, 0.99], start=0.95, pattern=".0%")
 

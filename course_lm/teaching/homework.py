@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from course_lm.display.notebook import running_kernel
+from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, suggest
 from course_lm.teaching.answers import is_blank, read_answer, spell_answer
 from course_lm.teaching.journal import Journal

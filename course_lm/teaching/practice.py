@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.course import Course
-from course_lm.display.notebook import running_kernel
+from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, require_count
 from course_lm.teaching.answers import is_blank, read_answer
 from course_lm.teaching.catalogue import Catalogue, Listing

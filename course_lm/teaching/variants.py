@@ -11,19 +11,12 @@ from course_lm.arrays import Vector
 from course_lm.course import load_data
 from course_lm.errors import CourseError, require_count, suggest
 from course_lm.formula.parser import parse
-from course_lm.formula.syntax import Call, Name
+from course_lm.formula.terms import names_in
 from course_lm.linear_model import lm
+from course_lm.model.scales import back_to_the_column
 
 Source: TypeAlias = str | pd.DataFrame
 """The name of one of the course's data sets, or a table of one's own."""
-UNDO: dict[str, Callable[[Vector], Vector]] = {
-    "I": lambda values: values,
-    "log": np.exp,
-    "log2": np.exp2,
-    "log10": lambda values: 10**values,
-    "log1p": np.expm1,
-    "sqrt": lambda values: values * np.abs(values),  # a negative root is then drawn again
-}
 
 
 class Simulated:
@@ -66,24 +59,13 @@ class Sampled(Simulated):
 class Remeasured(Simulated):
     """A real table. Each student gets new responses, simulated from ``formula``.
 
-    The formula's response is a column, or its logarithm or square root. Only complete rows are
-    kept.
+    The formula's response is a column, or a transform of one that can be undone, such as its
+    logarithm. Only complete rows are kept.
     """
 
     def __init__(self, name: Source, formula: str, decimals: int = 1) -> None:
         self.source, self.formula, self.decimals = name, formula, decimals
-        match parse(formula)[0]:
-            case Name(name=response):
-                self.response, self.undo = response, UNDO["I"]
-            case Call(function=function, arguments=[(None, Name(name=response))]) if (
-                function in UNDO
-            ):
-                self.response, self.undo = response, UNDO[function]
-            case other:
-                raise other.place.error(
-                    f"Remeasured cannot turn {other.label} back into a column. The response must "
-                    "be a column, or log, log2, log10, log1p or sqrt of one."
-                )
+        self.response = next(names_in(parse(formula)[0]), "")
         self.note = f"Your data are {in_words(name)}, with simulated values of `{self.response}`."
 
     @cached_property
@@ -91,17 +73,18 @@ class Remeasured(Simulated):
         return table_of(self.source).dropna().reset_index(drop=True)
 
     @cached_property
-    def mean_and_spread(self) -> tuple[Vector, float]:
+    def model(self) -> tuple[Vector, float, Callable[[Vector], Vector]]:
         fit = lm(self.formula, self.real)
-        return fit.fitted.to_numpy(), fit.rse
+        return fit.fitted.to_numpy(), fit.rse, back_to_the_column(fit)
 
     def practice(self) -> pd.DataFrame:
         return self.real.copy()
 
     def draw(self, rng: np.random.Generator) -> pd.DataFrame:
+        mean, spread, undo = self.model
         for _ in range(1000):
-            values = self.undo(rng.normal(*self.mean_and_spread)).round(self.decimals)
-            if self.is_possible(values.min()):
+            values = undo(rng.normal(mean, spread)).round(self.decimals)
+            if np.isfinite(values).all() and self.is_possible(values.min()):
                 return self.real.assign(**{self.response: values})
         raise CourseError(
             f"{self.formula!r} keeps giving responses of zero or less, unlike the real ones. "

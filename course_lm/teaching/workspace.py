@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lm.display.notebook import running_kernel
+from course_lm.display.kernel import running_kernel
 from course_lm.errors import PACKAGE_FOLDER
 from course_lm.model.fit import Fit
 

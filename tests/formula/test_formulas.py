@@ -24,7 +24,7 @@ import course_lm as clm
         ("y ~ __import__('os')", "cannot call"),
         ("y ~ (x + z", r"a \) to close"),
         ("y ~ x z", "backticks"),
-        ("y ~ x %in% a", "%in% has no meaning"),
+        ("y ~ x %o% a", "%o% has no meaning"),
         ("y ~ x > 2", r"I\(x > 2\)"),
         ("y ~ 2 * x", "cannot be a term"),
         ("y ~ x:1", "cannot be a term"),

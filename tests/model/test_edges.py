@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.dates import date2num
 from numpy.testing import assert_allclose
 
 import course_lm as clm
@@ -182,4 +183,5 @@ def test_a_number_is_not_taken_for_a_date(mixed):
     fit = clm.lm("y ~ day", mixed.assign(day=days))
     with refused("day was a date"):
         fit.predict({"day": 2024})
-    assert clm.plot_fit(fit, interval="both", span=days[[5, 9]]).lines[0].get_xdata()[0] == days[5]
+    line = clm.plot_fit(fit, interval="both", span=days[[5, 9]]).lines[0]
+    assert line.get_xdata()[0] == date2num(days[5])

@@ -12,7 +12,15 @@ from course_lm.teaching.notebooks import calling_the_data
 
 @pytest.mark.parametrize(
     "response",
-    ["`CWD.BASA`", "log (CWD.BASA)", "log10(CWD.BASA)", "log2(CWD.BASA)", "sqrt(CWD.BASA)"],
+    [
+        "`CWD.BASA`",
+        "log (CWD.BASA)",
+        "log10(CWD.BASA)",
+        "log2(CWD.BASA)",
+        "sqrt(CWD.BASA)",
+        "log(CWD.BASA + 1, 10)",
+        "I(1/CWD.BASA)",
+    ],
 )
 def test_remeasured_responses_follow_the_fit_on_its_own_scale(response):
     rng = np.random.default_rng(0)
@@ -26,10 +34,10 @@ def test_remeasured_responses_follow_the_fit_on_its_own_scale(response):
     assert new.rse == pytest.approx(old.rse, rel=0.15)
 
 
-@pytest.mark.parametrize("response", ["log(y + 1)", "log(y, 10)", "I(1/y)", "scale(y)"])
+@pytest.mark.parametrize("response", ["abs(CABIN)", "I(CABIN / AREA)", "I(CABIN * CABIN)"])
 def test_a_response_that_cannot_be_undone_is_refused(response):
-    with pytest.raises(clm.CourseError, match="cannot turn"):
-        Remeasured("lakes", f"{response} ~ x")
+    with pytest.raises(clm.CourseError, match="no one way"):
+        Remeasured("lakes", f"{response} ~ RIP.DENS").draw(np.random.default_rng(0))
 
 
 def test_a_table_of_ones_own_is_sampled_and_called_real():

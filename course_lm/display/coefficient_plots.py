@@ -1,0 +1,122 @@
+"""Pictures of the coefficients and their uncertainty."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from course_lm.diagnostics.views import ellipse
+from course_lm.display.marks import COLORS, axes_or_new, plain
+from course_lm.errors import CourseError
+from course_lm.model.covariance import covariance_of
+from course_lm.model.estimates import Estimates
+from course_lm.model.fit import Fit, require_residuals
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_COEFFICIENTS = 60
+
+
+def plot_coefficients(
+    fit: Fit,
+    *,
+    level: float = 0.95,
+    cov: str = "classical",
+    lags: int | None = None,
+    cluster: Any = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Plot each coefficient but the intercept, with its confidence interval.
+
+    Each is in its own units, so compare sizes only among predictors on one scale.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    level, cov, lags, cluster
+        As for ``confint``.
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> ax = clm.lm("stack_loss ~ .", clm.load_data("stackloss")).plot_coefficients()
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['air_flow', 'water_temp', 'acid_conc']
+    """
+    covariance = covariance_of(fit, cov, lags, cluster)
+    estimates, slopes = Estimates(fit.solution, covariance), slice(int(fit.has_intercept), None)
+    lower, upper = (limits[slopes] for limits in estimates.interval(level).values())
+    if not 0 < len(lower) <= MOST_COEFFICIENTS:
+        raise CourseError(f"This draws 1 to {MOST_COEFFICIENTS} slopes, not {len(lower):,}.")
+    names = [
+        plain(label) + " (aliased)" * (not is_known)
+        for label, is_known in zip(
+            fit.recipe.layout.labels, estimates.is_estimable.tolist(), strict=True
+        )
+    ]
+    ax, places = axes_or_new(ax), np.arange(len(lower))
+    ax.axvline(0, color=COLORS["reference"], linestyle="--", linewidth=1)
+    ax.hlines(places, lower, upper, color=COLORS["fit"], linewidth=2)
+    ax.plot(estimates.value[slopes], places, "o", color=COLORS["fit"])
+    ax.set_yticks(places, names[slopes], fontsize=None if len(places) < 16 else 180 / len(places))
+    ax.set(ylim=(len(places) - 0.5, -0.5), xlabel=f"Estimate, with {100 * level:g}% interval")
+    return ax
+
+
+def plot_confidence_region(
+    fit: Fit,
+    first: str | None = None,
+    second: str | None = None,
+    *,
+    level: float = 0.95,
+    cov: str = "classical",
+    lags: int | None = None,
+    cluster: Any = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Plot the pairs of values of two coefficients that their joint F test does not reject.
+
+    The box is their two separate intervals. In R: ``car::confidenceEllipse(fit)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    first, second : str, optional
+        Labels from ``fit.coef``. By default, the first two slopes.
+    level, cov, lags, cluster
+        As for ``confint``.
+    ax : matplotlib Axes, optional
+
+    Examples
+    --------
+    >>> fit = clm.lm("bodyfat ~ triceps + thigh", clm.load_data("body_fat"))
+    >>> fit.plot_confidence_region("triceps", "thigh").get_xlabel()
+    'Coefficient of triceps'
+    """
+    require_residuals(fit, "A confidence region")
+    covariance, labels = covariance_of(fit, cov, lags, cluster), fit.recipe.layout.labels
+    if first is None and second is None and fit.rank > 1:
+        first, second = (
+            labels[i] for i in fit.solution.kept[int(fit.has_intercept and fit.rank > 2) :][:2]
+        )
+    if first is None or second is None or first == second:
+        raise CourseError("Name two different coefficients.")
+    edge, estimates = (
+        ellipse(fit, [first, second], level, covariance),
+        Estimates(fit.solution, covariance),
+    )
+    pair = [labels.index(first), labels.index(second)]
+    (left, bottom), (right, top) = (limits[pair] for limits in estimates.interval(level).values())
+    ax = axes_or_new(ax)
+    ax.fill(
+        *edge.T,
+        facecolor=(COLORS["fit"], 0.18),
+        edgecolor=COLORS["fit"],
+        label=f"{100 * level:g}% joint region",
+    )
+    box = [left, right, right, left, left], [bottom, bottom, top, top, bottom]
+    ax.plot(*box, "--", color=COLORS["reference"], linewidth=1, label="separate intervals")
+    ax.plot(*estimates.value[pair], "o", color=COLORS["fit"], label="estimate")
+    ax.legend(fontsize="small", frameon=True, edgecolor="none")
+    ax.set(xlabel=plain(f"Coefficient of {first}"), ylabel=plain(f"Coefficient of {second}"))
+    return ax

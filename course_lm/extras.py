@@ -1,0 +1,23 @@
+"""Say how to install a part of the package that is not there."""
+
+import importlib.util
+import json
+
+from course_lm.errors import CourseError
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse to go on unless these modules, which an extra brings, are installed."""
+    if not all(map(importlib.util.find_spec, modules)):
+        raise CourseError(f"This needs the extra {extra!r}: {install_command(extra)}")
+
+
+def install_command(extra: str) -> str:
+    """The project is not on PyPI, so name the place that it was installed from."""
+    from importlib.metadata import distribution  # slow to import
+
+    origin = json.loads(distribution("course-lm").read_text("direct_url.json") or "{}")
+    if "url" not in origin:
+        return f'in the project\'s folder, pip install ".[{extra}]"'
+    prefix = "git+" if "vcs_info" in origin else ""
+    return f'pip install "course-lm[{extra}] @ {prefix}{origin["url"]}"'

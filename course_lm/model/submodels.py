@@ -1,0 +1,94 @@
+"""Models with some of a fit's terms. They come from its small triangle, not from the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from course_lm.arrays import Matrix, Positions, Vector
+from course_lm.formula.design import factors_with_a_baseline
+from course_lm.formula.terms import Term
+from course_lm.model.fit import Fit
+from course_lm.model.fitting import refit
+from course_lm.solver.householder import column_lengths
+from course_lm.solver.space import Space
+
+
+@dataclass(frozen=True)
+class Submodel:
+    """Some terms of ``fit``, and the space that their columns span."""
+
+    fit: Fit
+    terms: dict[Term, range]
+    """Each term's columns, among those of the fit."""
+    space: Space
+
+    @classmethod
+    def whole(cls, fit: Fit) -> "Submodel":
+        """Return the fit itself."""
+        return cls(fit, fit.recipe.layout.columns, fit.solution.space())
+
+    @classmethod
+    def of(cls, fit: Fit, terms: Sequence[Term]) -> "Submodel":
+        """Return the model that a formula with just these terms would give."""
+        if not keeps_its_coding(fit, terms):
+            return cls.whole(refit(fit, terms))
+        chosen = {term: fit.recipe.layout.columns[term] for term in terms}
+        return cls(fit, chosen, fit.solution.space(columns_of(chosen, fit.has_intercept)))
+
+    @cached_property
+    def places(self) -> dict[Term, Positions]:
+        """Each term's columns, among those of this model."""
+        ends = np.cumsum([int(self.fit.has_intercept), *map(len, self.terms.values())])
+        return {term: np.arange(ends[i], ends[i + 1]) for i, term in enumerate(self.terms)}
+
+    def own_directions(self, term: Term) -> Matrix:
+        """Return, as orthonormal columns, the directions that only this term's columns reach.
+
+        Their rows of R⁻¹ span those directions. An aliased column can step into a gap, so only
+        what can be estimated of the term counts.
+        """
+        places = self.places[term]
+        rows = self.space.root[places]
+        if self.space.involved[places].any():
+            rows = self.space.testable(places) @ rows
+        return np.linalg.qr(rows.T)[0]
+
+    def deletions(self) -> tuple[list[Term], Positions, Vector]:
+        """Return the terms that can be dropped, and the rank and root sum of squares of each."""
+        interactions = [set(term) for term in self.terms if len(term) > 1]
+        terms = [t for t in self.terms if not any(set(t) < other for other in interactions)]
+        space, first = self.space, [self.places[term][0] for term in terms]
+        df = np.ones(len(terms), dtype=int)
+        with np.errstate(invalid="ignore"):  # for one column this is |t| × RSE
+            added = np.abs(space.root @ space.effects / column_lengths(space.root.T))[first]
+        for i, term in enumerate(terms):
+            if len(self.terms[term]) > 1 or space.involved[first[i]]:
+                directions = self.own_directions(term)
+                df[i], added[i] = directions.shape[1], column_lengths(space.effects @ directions)
+        return terms, df, added
+
+    def without(self, term: Term) -> "Submodel":
+        """Drop a term, by taking its own directions out of the space."""
+        rest, places = [t for t in self.terms if t != term], self.places[term]
+        if self.space.involved[places].any() or not keeps_its_coding(self.fit, rest):
+            return Submodel.of(self.fit, rest)
+        space = self.space.without(places, self.own_directions(term))
+        return replace(self, terms={t: self.terms[t] for t in rest}, space=space)
+
+
+def columns_of(terms: dict[Term, range], has_intercept: bool) -> Positions:
+    """List the columns of the intercept and of these terms."""
+    columns = [0] * has_intercept + [column for span in terms.values() for column in span]
+    return np.array(columns, dtype=int)
+
+
+def keeps_its_coding(fit: Fit, terms: Sequence[Term]) -> bool:
+    """Losing a term can change how R codes the factors in the terms that are left."""
+    levels, codings = fit.recipe.levels, fit.recipe.layout.codings
+    return not levels or all(
+        (label in contrasted) == (len(coding.endings) < len(levels[label]))
+        for term, contrasted in factors_with_a_baseline(terms, fit.has_intercept, levels)
+        for label, coding in codings[term].items()
+    )
