@@ -18,6 +18,7 @@ dependencies:
   - ipykernel
   - jupyter-book>=1.0.4,<2
   - jupyterlab
+  - scikit-learn
   - python-docx
   # the tests
   - hypothesis

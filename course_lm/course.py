@@ -236,8 +236,7 @@ def load_data(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name : str
-        ``body_fat``, ``engel``, ``lakes``, ``larches``, ``longley``, ``nile``, ``penguins``,
-        ``stackloss``, ``streamflow``, or a file that your course has added to ``datasets``.
+        Such as ``lakes`` or ``penguins``: the name of a file in the course's ``datasets``.
 
     Examples
     --------

@@ -87,7 +87,8 @@ def homework_questions(assignment: Assignment, variants: dict[str, Variant]) -> 
     """Return what ``Homework`` is given: no answer, and nothing from which one follows."""
     titles = {task.exercise.id: task.exercise.title for task in assignment.tasks}
     return {
-        name: {"title": titles[name], "form": variant.form, "data": variant.columns}
+        name: {"title": titles[name], "form": variant.form, "data": variant.given_columns}
+        | ({"exhibits": variant.exhibits} if variant.exhibits else {})
         for name, variant in variants.items()
     }
 
@@ -110,7 +111,10 @@ def question_cells(number: int, task: Task) -> list[Cell]:
     points = f"{task.points:g} point{'' if task.points == 1 else 's'}"
     parts = [f"## {number}. {exercise.title} ({points})", calling_the_data(table, exercise.prompt)]
     code = f'answer = {exercise.blank}\nhomework.record("{exercise.id}", answer)'
-    if exercise.data:
+    if exercise.has_exhibits:
+        parts.append("Run the cell below once to see what the question is about.")
+        code = f'homework.show("{exercise.id}")\n\n{code}'
+    elif exercise.data:
         parts.append(f"{exercise.data.note} `{table}` is for this question only.")
         code = f'{table} = homework.data("{exercise.id}")\n\n{code}'
     return [

@@ -14,7 +14,7 @@ from course_lm.coursework.key import Question
 PICTURES = ("image/png", "image/jpeg", "image/svg+xml")
 MOST_PLOTS = 20
 HEADING = re.compile(r"## (\d{1,4})\. ")
-CALL = re.compile(r"""homework\.(?:data|record)\(["']([\w-]+)""")
+CALL = re.compile(r"""homework\.(?:data|show|record)\(["']([\w-]+)""")
 
 
 def plots_by_question(notebook: Path, questions: list[Question]) -> dict[str, list[str]]:

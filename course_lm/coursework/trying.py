@@ -24,7 +24,8 @@ def try_exercise(exercise: Exercise, count: int) -> tuple[list[str], list[str]]:
     variants = [exercise.variant(np.random.default_rng(seed)) for seed in seeds]
     first = variants[0]
     lines = [f"{exercise.id}: {exercise.title}", "", first.prompt, ""]
-    if exercise.data:
+    lines += [f"{exhibit['text']}\n" for exhibit in first.exhibits]
+    if exercise.gives_data and exercise.data:
         lines += [exercise.data.note, first.data.head(ROWS_SHOWN).to_string()]
         lines += [f"({len(first.data)} rows)", ""]
     for row in first.rows:
@@ -66,7 +67,7 @@ def doubts(exercise: Exercise, variants: list[Variant]) -> Iterator[str]:
         yield f"One student's answer is right for {copied} others. Ask for more digits."
     if not matches(exercise.variant_on(first.columns).rows[0], first.rows[0]["value"]):
         yield "solve gives another answer on the same data. Seed its random numbers."
-    if code := solution_code(exercise):
+    if not (first.exhibits or exercise.working(first.data)) and (code := solution_code(exercise)):
         names: dict[str, Any] = {"clm": course_lm, "np": np, "pd": pd, "data": first.data}
         try:
             exec(code, names)

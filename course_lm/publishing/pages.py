@@ -9,12 +9,15 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
+import pandas as pd
+
 from course_lm.course import HEADING
 from course_lm.errors import CourseError
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.hosted import hosted_links
 from course_lm.publishing.markup import TEMPLATES, inline
 from course_lm.teaching.check_table import Row, otherwise, out_of_order
+from course_lm.teaching.exhibits import as_html
 from course_lm.teaching.kinds import Exercise, Withheld
 from course_lm.teaching.notebooks import Notebook, markdown_cell
 from course_lm.teaching.practice import MARKS
@@ -62,7 +65,8 @@ def with_heading(text: str, path: Path, edition: Edition, wheel: str, has_slides
 
 
 def exercise_ending(exercise: Exercise, starter: str, has_solution: bool) -> str:
-    data, to_start = exercise.practice_data(), f"```python\n{starter}\n```"
+    variant, to_start = exercise.practice_variant(), f"```python\n{starter}\n```"
+    data = pd.DataFrame(variant.given_columns)
     if shows_data := 0 < len(data) <= MAX_ROWS_SHOWN:
         table = data.to_html(float_format="{:.6g}".format, border=0)
         to_start += f'\n\n<div class="cell_output course-data" tabindex="0">{table}</div>'
@@ -71,11 +75,10 @@ def exercise_ending(exercise: Exercise, starter: str, has_solution: bool) -> str
         folded("hint", "Hint", exercise.hint),
     ]
     if has_solution and not isinstance(exercise, Withheld):
-        variant = exercise.practice_variant()
         box = [answer_box(exercise, variant.rows)] if variant.rows else []
         solution = worked_solution(exercise, variant, f'clm.exercise("{exercise.id}").data')
         parts = [*box, *parts, folded("solution", "Solution", solution)]
-    return "\n\n".join(parts)
+    return "\n\n".join([as_html(variant.exhibits)] * bool(variant.exhibits) + parts)
 
 
 def folded(kind: str, title: str, markdown: str) -> str:

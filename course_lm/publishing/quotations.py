@@ -57,6 +57,7 @@ def unsupported_numbers(
 def paragraphs_of(cell: NotebookNode) -> list[str]:
     slide = cell.metadata.get("slide", {})
     parts = [slide.get("title", ""), *slide.get("points", []), alt_text(cell)]
+    parts += [slide.get("notes", ""), slide.get("answer", "")]
     return [*(cell.source.split("\n\n") if cell.cell_type == "markdown" else []), *parts]
 
 

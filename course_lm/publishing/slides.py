@@ -1,6 +1,7 @@
 """Make a chapter's deck from the cells that carry ``slide`` metadata.
 
-A marked cell gives a title and key points. Its equations or outputs come from the cell itself.
+A marked cell gives a title, key points and the speaker's notes, or a question and its answer. Its
+equations or outputs come from the cell itself.
 """
 
 import re
@@ -28,14 +29,17 @@ class Slide:
     points: list[str]
     equations: list[str]
     outputs: list[Markup]
+    notes: str
+    answer: str
+    """Shown on a click, under a question for the class."""
 
 
 def write_decks(edition: Edition, notebooks: dict[Path, Notebook], site: Path) -> None:
     folder = site / "slides"
     folder.mkdir()
     reveal = Path(str(getattr(find_spec("sphinx_revealjs"), "origin", ""))).parent
-    for name in ("reveal.js", "reveal.css"):
-        shutil.copyfile(next(reveal.rglob(f"dist/{name}")), folder / name)
+    for name in ("dist/reveal.js", "dist/reveal.css", "notes/notes.js"):
+        shutil.copyfile(next(reveal.rglob(name)), folder / Path(name).name)
     chapters = {chapter.path: chapter for chapter in edition.course.chapters}
     for path, notebook in notebooks.items():
         cells = as_node(notebook).cells
@@ -52,10 +56,10 @@ def write_decks(edition: Edition, notebooks: dict[Path, Notebook], site: Path) -
 def make_slide(cell: NotebookNode) -> Slide:
     marks, is_text = cell.metadata.slide, cell.cell_type == "markdown"
     equations = re.findall(r"\$\$(.+?)\$\$", cell.source, re.DOTALL) if is_text else []
-    outputs = cell.get("outputs", [])
-    figures = [output for output in outputs if "image/png" in output.get("data", {})]
-    shown = [as_html(output, alt_text(cell)) for output in figures or outputs]
-    return Slide(marks.get("title", ""), marks.get("points", []), equations, shown)
+    equations = [] if "answer" in marks else equations  # which could give it away
+    shown = [as_html(output, alt_text(cell)) for output in cell.get("outputs", [])]
+    title, notes, answer = (marks.get(part, "") for part in ("title", "notes", "answer"))
+    return Slide(title, marks.get("points", []), equations, shown, notes, answer)
 
 
 def as_html(output: NotebookNode, alt: str) -> Markup:

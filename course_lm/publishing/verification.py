@@ -74,6 +74,8 @@ def cell_faults(cell: NotebookNode) -> Iterator[str]:
     if FILE_PATH.search(shown_by(cell)):
         yield "shows a file's path"
     for output in cell.outputs:
+        if "outside their limits" in output.get("text", ""):
+            yield "has an interactive figure that is clipped in some frames"
         if output.output_type == "error":
             yield "shows an error"
         if "image/png" in output.get("data", {}):

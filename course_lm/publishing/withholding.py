@@ -11,7 +11,6 @@ from pathlib import Path
 from course_lm.errors import CourseError
 from course_lm.teaching.kinds import Exercise
 from course_lm.teaching.loading import exercises_in
-from course_lm.teaching.variant import as_columns
 
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -68,10 +67,16 @@ def names_in(node: ast.AST) -> set[str]:
 
 
 def stand_in(exercise: Exercise) -> str:
-    settings = {
-        name: getattr(exercise, name) for name in ("id", "title", "skill", "hint", "kind", "blank")
+    names, variant = (
+        ("id", "title", "skill", "difficulty", "hint", "kind", "blank"),
+        exercise.practice_variant(),
+    )
+    settings = {name: getattr(exercise, name) for name in names}
+    settings |= {
+        "asked": variant.prompt,
+        "table": variant.given_columns,
+        "exhibits": variant.exhibits,
     }
-    settings |= {"asked": exercise.prompt, "table": as_columns(exercise.practice_data())}
     body = "".join(f"\n    {name} = {value!r}" for name, value in settings.items())
     opening = "from course_lm.teaching.kinds import Withheld"
     return f"{opening}\n\n\nclass {type(exercise).__name__}(Withheld):{body}"

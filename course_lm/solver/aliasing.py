@@ -30,7 +30,7 @@ class Aliasing:
         centred = L - L[:, :1] * self.centre
         size = np.abs(centred / self.scale).max(axis=1, keepdims=True) * self.reach()
         rounding = ALIASED * np.abs(L) @ np.abs(self.null)
-        return np.count_nonzero(np.abs(centred @ self.null) > TOLERANCE * size + rounding, 1) == 0
+        return np.asarray(~(np.abs(centred @ self.null) > TOLERANCE * size + rounding).any(axis=1))
 
     def reach(self) -> Vector:
         """Return the largest entry of each column of ``null``, free of units."""
@@ -38,7 +38,8 @@ class Aliasing:
 
     def involved(self) -> Mask:
         """Tell for each column whether it takes part in any dependence."""
-        return (np.abs(self.null * self.scale[:, None]) > TOLERANCE * self.reach()).any(axis=1)
+        shares = np.abs(self.null * self.scale[:, None]) / self.reach()
+        return shares.max(axis=1, initial=0) > TOLERANCE
 
     def testable(self, columns: Positions) -> Matrix:
         """Return what can be estimated of these slopes: a row of weights for each combination."""

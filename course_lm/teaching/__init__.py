@@ -5,14 +5,16 @@ data it becomes a ``Variant``, whose ``check_table`` practice, the site and grad
 in. Everything that an author needs is imported from here.
 """
 
-from course_lm.display.interactive import Explorer, Slider
+from course_lm.display.interactive import Explorer, Handle, Slider
 from course_lm.display.sketch import Sketch
+from course_lm.teaching.exhibits import qq_sketch, residual_sketch
 from course_lm.teaching.kinds import Choice, Interval, Model, Number, Numbers, Written
 from course_lm.teaching.variants import Remeasured, Sampled, Simulated
 
 __all__ = [
     "Choice",
     "Explorer",
+    "Handle",
     "Interval",
     "Model",
     "Number",
@@ -23,4 +25,6 @@ __all__ = [
     "Sketch",
     "Slider",
     "Written",
+    "qq_sketch",
+    "residual_sketch",
 ]

@@ -10,7 +10,7 @@ from scipy import special
 from course_lm.course import load_data
 from course_lm.diagnostics.collinearity import vif
 from course_lm.diagnostics.deletion import influence
-from course_lm.display.interactive import Explorer, Frame, Slider
+from course_lm.display.interactive import Explorer, Frame, Handle, Slider
 from course_lm.display.sketch import Sketch
 from course_lm.errors import CourseWarning, require_choice
 from course_lm.formula.table import Data
@@ -78,7 +78,8 @@ def bands() -> Explorer:
 
     def frame(n: int, level: float) -> Frame:
         fit, widths = lm("y ~ x", {"x": x[:n], "y": y[:n]}), {}
-        sketch = Sketch("x", (0, 10), "y", (-5, 20))
+        widest = along(fit, {"x": grid}, "prediction", level).to_numpy()
+        sketch = Sketch("x", (0, 10), "y", (min(-5, widest.min()), max(20, widest.max())))
         for interval, opacity in (("prediction", 0.12), ("confidence", 0.35)):
             centre, lower, upper = along(fit, {"x": grid}, interval, level).to_numpy().T
             sketch.band(grid, lower, upper, "fit", interval, opacity)
@@ -95,10 +96,9 @@ def leverage() -> Explorer:
     y = 2 + 0.5 * x + np.random.default_rng(4).normal(0, 0.8, 15)
     others, ends = lm("y ~ x", {"x": x, "y": y}), {"x": [0, 20]}
 
-    def frame(place: float, offset: float) -> Frame:
-        height = along(others, {"x": place})["fit"].item() + offset
+    def frame(place: float, height: float) -> Frame:
         fit = lm("y ~ x", {"x": [*x, place], "y": [*y, height]})
-        sketch = Sketch("x", (0, 20), "y", (-5, 20))
+        sketch = Sketch("x", (0, 20), "y", (-6, 20))
         sketch.line(ends["x"], along(others, ends)["fit"], "reference", "without it", dashed=True)
         sketch.line(ends["x"], along(fit, ends)["fit"], "fit", "with it")
         sketch.points(x, y, "data")
@@ -106,8 +106,9 @@ def leverage() -> Explorer:
         h, cooks = influence(fit).iloc[-1][["leverage", "cooks_distance"]]
         return sketch, f"Leverage {h:.2f}, Cook's distance {cooks:.2f}, slope {fit.coef['x']:.2f}."
 
-    place = Slider("The point's x", [5, 7, 9, 11, 13, 15, 17, 19], start=5)
-    return Explorer(frame, place, Slider("Its height off the line", [-6, -3, 0, 3, 6], start=6))
+    place = Slider("The point's x", list(range(1, 20, 2)), start=5)
+    height = Slider("Its y", list(range(-4, 19, 2)), start=10)
+    return Explorer(frame, place, height, handles=[Handle(place, height)])
 
 
 def collinearity() -> Explorer:
@@ -144,7 +145,8 @@ def f_under_the_null() -> Explorer:
 
     def frame(studies: int) -> Frame:
         shares = np.histogram(f[:studies], edges)[0] / studies
-        sketch = Sketch("f, when the simple model is true", (0, 16), "Share of studies", (0, 0.5))
+        top = max(0.5, 1.05 * shares.max())
+        sketch = Sketch("f, when the simple model is true", (0, 16), "Share of studies", (0, top))
         sketch.segments(middles, 0 * shares, middles, shares, "residual", width=10)
         sketch.line(middles, expected, "data", "F distribution")
         sketch.line([observed] * 2, [0, 0.4], "fit", "observed", dashed=True)

@@ -12,6 +12,7 @@ import pandas as pd
 from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, suggest
 from course_lm.teaching.answers import is_blank, read_answer, spell_answer
+from course_lm.teaching.exhibits import display_exhibits
 from course_lm.teaching.journal import Journal
 from course_lm.teaching.receipts import AnswerList, Receipt
 from course_lm.teaching.records import Record, latest, time_of
@@ -56,6 +57,10 @@ class Homework:
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""
         return pd.DataFrame(self._question(question)["data"])
+
+    def show(self, question: str) -> None:
+        """Show the output or the plots that a question asks about."""
+        display_exhibits(self._question(question)["exhibits"])
 
     def record(self, question: str, answer: Any) -> None:
         """Put an answer on the list of what will be graded. Then save the notebook."""

@@ -14,10 +14,21 @@ import pandas as pd
 from course_lm.errors import CourseError
 from course_lm.teaching.answers import MODEL_LABELS, read_answer, to_digits
 from course_lm.teaching.check_table import Form, Row, Verdict, overlap
+from course_lm.teaching.exhibits import Exhibit, as_exhibits
 from course_lm.teaching.variant import Columns, Variant, as_columns
 from course_lm.teaching.variants import Simulated
 
-SKILLS = ("compute", "interpret", "find the mistake", "simulate")
+SKILLS = (
+    "compute",
+    "interpret",
+    "find the mistake",
+    "simulate",
+    "read a plot",
+    "read output",
+    "case study",
+    "prove",
+)
+DIFFICULTIES = ("easy", "medium", "hard")
 MAX_DRAWS = 200
 
 
@@ -27,6 +38,7 @@ class Exercise:
     id: ClassVar[str]
     title: ClassVar[str]
     skill: ClassVar[str] = "compute"
+    difficulty: ClassVar[str] = "medium"
     section: ClassVar[str] = ""
     """The heading in the chapter under which this is taught. The class report links to it."""
     data: ClassVar[Simulated | None] = None
@@ -45,6 +57,26 @@ class Exercise:
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         """Return, for each known mistake, its feedback and the answer that it leads to."""
         return {}
+
+    def show(self, data: pd.DataFrame) -> Any:
+        """Return printed output or a Sketch, or several, for students to read in place of data."""
+        return None
+
+    def working(self, data: pd.DataFrame) -> str:
+        """Return the steps by hand, with these numbers, to show in place of ``solve``'s code."""
+        return ""
+
+    @property
+    def has_exhibits(self) -> bool:
+        return type(self).show is not Exercise.show
+
+    @property
+    def gives_data(self) -> bool:
+        return self.data is not None and not self.has_exhibits
+
+    @property
+    def needs_computer(self) -> bool:
+        return self.gives_data or self.skill == "simulate" or self.kind == "model"
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         """Tell whether these data show what the question is about. If not, others are drawn."""
@@ -100,7 +132,10 @@ class Exercise:
         with self.taking_the_blame():
             data = pd.DataFrame(columns)
             rows = self.check_table(data)
-            return Variant(self.prompt, self.form, columns, self.spell_figures(data), rows)
+            exhibits = as_exhibits(self.show(data.copy())) if self.has_exhibits else []
+            return Variant(
+                self.prompt, self.form, columns, self.spell_figures(data), rows, exhibits
+            )
 
     def practice_variant(self) -> Variant:
         """Return the variant that the book shows."""
@@ -234,7 +269,7 @@ class Written(Exercise):
     rubric: ClassVar[tuple[str, ...]]
 
     def instruction(self) -> str:
-        return "*Answer in a few sentences.*"
+        return "*Write out the steps.*" if self.skill == "prove" else "*Answer in a few sentences.*"
 
     def figures(self, data: pd.DataFrame) -> dict[str, Any]:
         """Return the numbers that an answer should quote, for whoever marks it."""
@@ -255,6 +290,15 @@ class Withheld(Exercise):
 
     asked: ClassVar[str]
     table: ClassVar[Columns]
+    exhibits: ClassVar[list[Exhibit]]
+
+    @property
+    def has_exhibits(self) -> bool:
+        return bool(self.exhibits)
+
+    @property
+    def gives_data(self) -> bool:
+        return bool(self.table)
 
     @property
     def prompt(self) -> str:
@@ -263,5 +307,5 @@ class Withheld(Exercise):
     def practice_data(self) -> pd.DataFrame:
         return pd.DataFrame(self.table)
 
-    def check_table(self, data: pd.DataFrame) -> list[Row]:
-        return []
+    def practice_variant(self) -> Variant:
+        return Variant(self.prompt, self.form, self.table, "", [], self.exhibits)

@@ -11,7 +11,16 @@ from types import ModuleType
 
 from course_lm.course import stamp
 from course_lm.errors import CourseError
-from course_lm.teaching.kinds import SKILLS, Choice, Exercise, Number, Numbers, Withheld, Written
+from course_lm.teaching.kinds import (
+    DIFFICULTIES,
+    SKILLS,
+    Choice,
+    Exercise,
+    Number,
+    Numbers,
+    Withheld,
+    Written,
+)
 from course_lm.teaching.variants import Simulated
 
 
@@ -66,6 +75,8 @@ def setting_fault(exercise: Exercise) -> str | None:
         return "data must be Simulated(function), Sampled(...) or Remeasured(...)"
     if exercise.skill not in SKILLS:
         return f"skill must be one of: {', '.join(SKILLS)}"
+    if exercise.difficulty not in DIFFICULTIES:
+        return f"difficulty must be one of: {', '.join(DIFFICULTIES)}"
     if isinstance(exercise, Written) and isinstance(exercise.rubric, str):
         return "rubric must be a list of points"
     if isinstance(exercise, Numbers) and exercise.labels == Number.labels:

@@ -82,9 +82,9 @@ def practice_cells(listings: list[Listing], needs_import: bool = False) -> list[
         cells.append(code_cell("exercises-import", "import course_lm as clm", exercise=""))
     for listing in listings:
         each, (name, table) = listing.exercise, variable_names(listing.number)
-        heading = f"### {listing.number} {each.title} ({each.skill})"
+        heading = f"### {listing.number} {each.title} ({each.skill}, {each.difficulty})"
         prompt = f"{heading}\n\n{calling_the_data(table, each.prompt)}"
-        data = f"{table} = {name}.data\n" if each.data or getattr(each, "table", None) else ""
+        data = f"{table} = {name}.data\n" * each.gives_data + f"{name}.show()\n" * each.has_exhibits
         code = f'{name} = clm.exercise("{each.id}")\n{data}\nanswer = {each.blank}\n'
         cells += [
             markdown_cell(f"prompt-{each.id}", prompt, exercise=each.id),

@@ -17,6 +17,7 @@ from course_lm.errors import CourseError, require_count
 from course_lm.teaching.answers import is_blank, read_answer
 from course_lm.teaching.catalogue import Catalogue, Listing
 from course_lm.teaching.check_table import look_up
+from course_lm.teaching.exhibits import display_exhibits
 from course_lm.teaching.kinds import Withheld, Written
 from course_lm.teaching.notebooks import variable_names
 from course_lm.teaching.solutions import worked_solution
@@ -83,6 +84,10 @@ class Practice:
     def _table(self) -> pd.DataFrame:
         return self._source.practice_data() if self._version is None else self._variant.data
 
+    def show(self) -> None:
+        """Show the output or the plots that the exercise asks about."""
+        display_exhibits(self._variant.exhibits)
+
     def check(self, answer: Any) -> Feedback:
         """Say whether the answer is right, and if not, which slip would explain it."""
         if is_blank(answer):
@@ -96,7 +101,7 @@ class Practice:
         if isinstance(self._source, Written):
             return self._say("Words cannot be checked here. Compare them with `.solution()`.")
         verdict, message = look_up(self._source.form, self._variant.rows, value, self._source.hint)
-        if verdict in ("wrong", "close"):
+        if verdict in ("wrong", "close") and self._source.gives_data:
             message = self._fault_in_the_data() or message
         return self._say(message, verdict)
 
@@ -117,7 +122,10 @@ class Practice:
         if self._source.data is None:
             raise CourseError(f"{self._name} has no data, so it is always the same.")
         version = secrets.randbelow(LAST_VERSION) + 1 if version is None else version
-        return Practice(self._listing, require_count("version", version, 1, LAST_VERSION))
+        again = Practice(self._listing, require_count("version", version, 1, LAST_VERSION))
+        if self._source.has_exhibits and running_kernel():
+            again.show()
+        return again
 
     @property
     def _name(self) -> str:

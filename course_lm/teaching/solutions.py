@@ -13,10 +13,11 @@ from course_lm.teaching.variant import Variant
 
 def worked_solution(exercise: Exercise, variant: Variant, data_from: str) -> str:
     """Return Markdown. ``data_from`` is code that gives the variant's table."""
-    code = solution_code(exercise)
+    working = exercise.working(variant.data)
+    code = "" if working or variant.exhibits else solution_code(exercise)
     if re.search(r"\bdata\b", code):
         code = f"data = {data_from}\n{code}"
-    parts = [f"```python\n{code}\n```"] if code else []
+    parts = [f"```python\n{code}\n```"] if code else [working] * bool(working)
     if isinstance(exercise, Written):
         points = "\n".join(f"- {point}" for point in exercise.rubric)
         parts += [exercise.explanation, "A full answer:", points]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError
 from course_lm.teaching.check_table import Form, Row
+from course_lm.teaching.exhibits import Exhibit
 
 Columns = dict[Any, list[Any]]
 """A table as plain lists. Its repr is Python for the same table."""
@@ -22,10 +23,16 @@ class Variant:
     figures: str
     """For a written answer, the numbers that it should quote."""
     rows: list[Row]
+    exhibits: list[Exhibit]
+    """Output or plots to read. A student who is shown these does not get the data."""
 
     @property
     def data(self) -> pd.DataFrame:
         return pd.DataFrame(self.columns)
+
+    @property
+    def given_columns(self) -> Columns:
+        return {} if self.exhibits else self.columns
 
 
 def as_columns(data: pd.DataFrame) -> Columns:
