@@ -15,8 +15,8 @@ from course_lm.formula.syntax import Node, spell_name
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
 from course_lm.formula.values import Factor, Numeric, Value, as_factor, rows_with_any
+from course_lm.spellings import is_number, tidy
 
-NUMBER_AS_TEXT = re.compile(r"[\s$€£+−-]*[.,]?\d[\d.,' \u00a0]*([eE][-+]?\d+)?[\s%$€£]*")
 MEASUREMENT = re.compile(r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?")
 """A number with its unit, or a date."""
 FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are measurements
@@ -39,9 +39,9 @@ def incomplete_rows(variables: Iterable[tuple[Node, Value]], table: Table, skip:
         skip = skip | (value.missing() & gaps_in_data)
         not_finite.append((node, value))
     for node, value in not_finite:
-        is_number = isinstance(value, Numeric)
+        is_numeric = isinstance(value, Numeric)
         like = (
-            "the log of a negative number" if is_number else "a value outside the levels or breaks"
+            "the log of a negative number" if is_numeric else "a value outside the levels or breaks"
         )
         faults = {f"undefined, like {like},": value.missing()}
         if isinstance(value, Numeric):
@@ -63,11 +63,11 @@ def check_levels(node: Node, factor: Factor, levels: tuple[str, ...]) -> None:
             for code in factor.codes[:: len(factor.codes) // 500 + 1]
             if code >= 0
         ]
-        words = {level for level in set(sample) if not NUMBER_AS_TEXT.fullmatch(level)}
+        words = {level for level in set(sample) if not is_number(tidy(level))}
         if len(levels) > FEW_LEVELS:
             words = {word for word in words if not MEASUREMENT.fullmatch(word)}
         if sample and 2 * sum(map(words.__contains__, sample)) <= len(sample):
-            odd = [repr(level) for level in levels if not NUMBER_AS_TEXT.fullmatch(level)]
+            odd = [repr(level) for level in levels if not is_number(tidy(level))]
             raise node.place.error(
                 f"{node.label} holds dates or numbers stored as text"
                 + (f", perhaps because of {list_some(odd)}" if odd else "")

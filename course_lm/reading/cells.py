@@ -1,196 +1,155 @@
-"""Have pandas cut the rows into cells, and refuse rows that do not fit under the header."""
+"""Hold the rows under the header as columns of text."""
 
+import contextlib
 import io
 import itertools
 import re
-import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
 from course_lm.arrays import Positions, Vector
-from course_lm.errors import CourseError
-from course_lm.reading.layout import Layout
-from course_lm.reading.source import SPACES, UNCLOSED_QUOTE, Source
-from course_lm.reading.spellings import tidy
+from course_lm.reading.header import Header
+from course_lm.reading.separator import HEAD_ROWS
+from course_lm.reading.source import SPACES, Record, Source
+from course_lm.reading.workbook import spell
+from course_lm.spellings import IDENTIFIER, MISSING_AMONG_NUMBERS, shows_mark, tidy
 
 MAX_CELLS = 300_000_000
+LONG_FILE = 200_000
+"""From this many bytes on, pandas cuts the cells, and converts the plain numbers as it goes."""
 
 
 @dataclass(frozen=True)
-class Grid:
-    """The rows under the header. A row's label counts records from the first of them."""
+class Text:
+    """A column as its distinct cells, so that each spelling is looked at once."""
 
-    source: Source
-    layout: Layout
-    free_text: Collection[str] = ()
-    """Columns whose cells may hold anything, whole lines of separators included."""
+    name: str
+    cells: list[str]
+    codes: Positions
+    """Each row's place in ``cells``."""
 
-    def records(self) -> Iterator[tuple[int, list[str]]]:
-        return itertools.islice(
-            self.source.records(self.layout.sep), self.layout.first_record, None
+    @classmethod
+    def of(cls, name: str, column: Any) -> "Text":
+        codes, cells = pd.factorize(np.asarray(column, dtype=object))
+        cells = [*cells.tolist(), ""] if -1 in codes else cells.tolist()
+        joined = "\0".join(["", *cells, ""])
+        if not joined.isascii() or any(stray in joined for stray in (" \0", "\0 ", "\t", "\r")):
+            cells = [tidy(cell) for cell in cells]
+        return cls(name, cells, codes % max(1, len(cells)))
+
+    def __getitem__(self, rows: Any) -> "Text":
+        codes, used = pd.factorize(self.codes[rows])
+        return Text(self.name, [self.cells[code] for code in used.tolist()], codes)
+
+    def at(self, row: int) -> str:
+        return self.cells[self.codes[row]]
+
+    def where(self, test: Callable[[str], object]) -> Vector:
+        """Mark the rows whose cell passes a test."""
+        return np.array([bool(test(cell)) for cell in self.cells], bool)[self.codes]
+
+    def mostly(self, test: Callable[[str], object], gaps: Collection[str]) -> bool:
+        """Tell whether half the filled cells or more pass a test, judging by up to 200 of them."""
+        codes = self.codes[:: len(self.codes) // 200 + 1].tolist()
+        real = [cell for code in codes if not is_gap(cell := self.cells[code], gaps)]
+        real = real or [cell for cell in self.cells[:200] if not is_gap(cell, gaps)]
+        return bool(real) and 2 * sum(bool(test(cell)) for cell in real) >= len(real)
+
+
+def is_gap(cell: str, gaps: Collection[str]) -> bool:
+    """Tell whether a cell marks a missing value in a column of numbers or dates."""
+    return not cell or cell in gaps or cell.lower() in MISSING_AMONG_NUMBERS
+
+
+def records_under(source: Source, header: Header) -> Iterator[Record]:
+    return itertools.islice(source.records(header.sep), header.records_above_data, None)
+
+
+def cut_columns(
+    source: Source, header: Header, text: list[str], gaps: list[str], decimal: str | None
+) -> tuple[list[Text | Vector], str | None]:
+    """Return the columns, and the decimal mark of any that are already numbers."""
+    if source.sheet:
+        rows = source.sheet[header.records_above_data :]
+        columns = itertools.zip_longest(header.names, *rows, fillvalue="")
+        return [from_sheet(n, values, n in text, source.decimal) for n, *values in columns], None
+    is_long = len(source.utf8) >= LONG_FILE
+    first = itertools.islice(records_under(source, header), HEAD_ROWS if is_long else None)
+    rows = [record.cells for record in first]
+    width = max(map(len, [header.names, *rows]))
+    if width > 50 and width * source.utf8.count(b"\n") > MAX_CELLS:
+        raise source.error(header.line, f"this table is past the limit of {MAX_CELLS:,} cells.")
+    columns = itertools.zip_longest(header.names, *rows, fillvalue="")
+    if not is_long or not rows:
+        return [Text.of(column[0], column[1:]) for column in columns], None
+
+    shown = [m for m in ".," if any(shows_mark(cell, m) for row in rows for cell in row)]
+    mark = decimal or (shown[0] if len(shown) == 1 else None)
+    plain = {i for i, c in enumerate(columns) if c[0] not in text and are_plain(c[1:], gaps, mark)}
+    table = cut_by_pandas(source, header, width, plain, gaps, mark)
+    if doubtful := needing_their_text(table, plain, mark, source):
+        plain -= doubtful
+        table = cut_by_pandas(source, header, table.shape[1], plain, gaps, mark)
+    names = header.names + [""] * table.shape[1]
+    found = [
+        cells.to_numpy() if i in plain else Text.of(names[i], cells) for i, cells in table.items()
+    ]
+    return found, mark if any(table[i].dtype.kind == "f" for i in plain) else None
+
+
+def from_sheet(name: str, values: list, as_text: bool, decimal: str) -> Text | Vector:
+    if as_text or any(type(value) is not float and value != "" for value in values):
+        return Text.of(name, [spell(value, decimal) for value in values])
+    return np.array([np.nan if value == "" else value for value in values])
+
+
+def are_plain(cells: Collection[str], gaps: list[str], mark: str | None) -> bool:
+    pattern = rf"(?:-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?)?" if mark else r"(?:-?\d+)?"
+    return all(re.fullmatch(pattern, c) and not IDENTIFIER.fullmatch(c) for c in {*cells} - {*gaps})
+
+
+def needing_their_text(
+    table: pd.DataFrame, plain: set[int], mark: str | None, source: Source
+) -> set[int]:
+    """Find the columns that began with plain numbers, but may hold a word, 007 or 1.250 later."""
+    doubtful = {i for i in plain if table[i].dtype.kind not in ("if" if mark else "i")}
+    # A gap may be an empty row, or a row of NA. The first column's text tells which.
+    doubtful |= {0} & plain if table[0].hasnans else set()
+    whole = {i for i in plain - doubtful if not (table[i].head(HEAD_ROWS) % 1).any()}
+    if whole and re.search(rb'0(?<=[\n\t ,;|"]0)\d+(?![^\r\n\t ,;|"])', source.utf8):
+        return doubtful | whole
+    return doubtful | {i for i in whole if table[i].abs().max() >= 1e15}
+
+
+def cut_by_pandas(
+    source: Source, header: Header, width: int, plain: set[int], gaps: Any, mark: str | None
+) -> pd.DataFrame:
+    data = io.BytesIO(source.utf8)
+    for _ in range(next(records_under(source, header)).line - 1):
+        data.readline()
+    with contextlib.suppress(pd.errors.ParserError):
+        pieces = pd.read_csv(
+            data,
+            sep=r"\s+" if header.sep == SPACES else header.sep,
+            names=range(width + 1),  # pandas can drop one value past the last without a word
+            dtype={i: object for i in range(width) if i not in plain},
+            na_values={i: ["", *gaps] for i in (*plain, width)},
+            keep_default_na=False,
+            decimal=mark or ".",
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            chunksize=2_000_000 // width + 1,
         )
-
-    def as_typed(self, rows: Collection[int]) -> dict[int, list[str]]:
-        """Return some rows' cells as they stand in the file."""
-        wanted, early = set(rows), itertools.islice(self.records(), max(rows, default=-1) + 1)
-        return {row: cells for row, (_, cells) in enumerate(early) if row in wanted}
-
-    def line(self, row: int) -> int:
-        return max((line for line, _ in itertools.islice(self.records(), row + 1)), default=1)
-
-    def rows_at(self, lines: Collection[int]) -> list[int]:
-        last = max(lines, default=0)
-        early = itertools.takewhile(lambda record: record[0] <= last, self.records())
-        return [row for row, (line, _) in enumerate(early) if line in lines]
-
-    def error(self, row: int, message: str, options: str = "") -> CourseError:
-        return self.source.error(self.line(row), message, options)
-
-    def parse(
-        self,
-        as_text: Collection[int] | None,
-        missing: Collection[str] = (),
-        decimal: str = ".",
-        skip: Sequence[int] = (),
-    ) -> tuple[pd.DataFrame, int]:
-        """Return tidy columns numbered from 0, and a count of the zero-padded cells in their text.
-
-        ``as_text`` is the columns to leave as text, or None for all of them.
-        """
-        table, padded = self.split(as_text, missing, decimal, skip), 0
-        # pandas types a long file piece by piece, and the pieces of a column can disagree.
-        if mixed := {i for i, column in table.items() if is_mixed(column)}:
-            table = self.split({*mixed, *(as_text or ())}, missing, decimal, skip)
-        if skip:
-            table.index = np.delete(np.arange(len(table) + len(skip)), skip)
-        for position, column in table.items():
-            if is_text(column):
-                table[position], count = tidy_column(column, missing, self)
-                padded += count
-        return table, padded
-
-    def split(
-        self,
-        as_text: Collection[int] | None,
-        missing: Collection[str],
-        decimal: str,
-        skip: Sequence[int],
-    ) -> pd.DataFrame:
-        layout, source, start = self.layout, self.source, self.first_byte()
-        # One spare column, because pandas can drop a value past the last without a word.
-        width = max(map(len, [layout.names, *layout.sample])) + 1
-        types = dict.fromkeys(layout.groups, "category") | dict.fromkeys(as_text or (), "object")
-        from_file = bool(source.path) and layout.first_record <= 1 and not skip
-        from_file &= source.utf8.count(b"\n", 0, start) == layout.first_record
-        while True:
-            if width > 50 and width * source.utf8.count(b"\n") > MAX_CELLS:
-                raise CourseError(f"{source.name} has more than the limit of {MAX_CELLS:,} cells.")
-            memory = io.BytesIO(source.utf8)
-            memory.seek(start)
-            try:
-                with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                    return pd.read_csv(
-                        source.path if from_file else memory,
-                        skiprows=layout.first_record if from_file else skip or None,
-                        compression=None,
-                        sep=r"\s+" if layout.sep == SPACES else layout.sep,
-                        header=None,
-                        names=range(width),
-                        dtype=object if as_text is None else types,
-                        na_values=["", *missing],
-                        keep_default_na=False,
-                        decimal=decimal,
-                        skipinitialspace=b'"' in source.utf8,
-                        skip_blank_lines=False,
-                    )
-            except pd.errors.ParserError as error:
-                if longer := re.search(r"saw (\d+)", str(error)):  # perhaps only separators
-                    width = max(int(longer[1]) + 1, 2 * width)
-                elif from_file:  # whose row numbers count the lines above
-                    from_file = False
-                elif unclosed := re.search(r"starting at row (\d+)", str(error)):
-                    raise self.error(int(unclosed[1]), UNCLOSED_QUOTE) from None
-                else:
-                    raise CourseError(f"{source.name} cannot be read: {error}") from None
-
-    def first_byte(self) -> int:
-        data = io.BytesIO(self.source.utf8)
-        above = itertools.islice(self.source.records(self.layout.sep), self.layout.first_record)
-        for _ in range(sum(1 + "".join(cells).count("\n") for _, cells in above)):
-            data.readline()
-        return data.tell()
-
-
-def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind == "O"
-
-
-def is_mixed(column: pd.Series) -> bool:
-    cells = column.cat.categories if column.dtype == "category" else column
-    return is_text(column) and len(cells) > 0 and infer_dtype(cells) not in ("string", "empty")
-
-
-def distinct(column: pd.Series) -> list[str]:
-    """Text is held as categories, so that each spelling is looked at once."""
-    return column.cat.categories.tolist()
-
-
-def respell(column: pd.Series, spellings: Sequence[str | None]) -> pd.Series:
-    """Replace each distinct cell. None makes it a gap."""
-    codes, cells = pd.factorize(np.array([*spellings, None], dtype=object))
-    return as_categories(codes[column.cat.codes], cells, column)
-
-
-def as_categories(codes: Positions, cells: Vector, like: pd.Series) -> pd.Series:
-    categories = pd.Categorical.from_codes(codes, pd.Index(cells, dtype=object))
-    return pd.Series(categories, like.index, name=like.name)
-
-
-def tidy_column(column: pd.Series, missing: Collection[str], grid: Grid) -> tuple[pd.Series, int]:
-    """Tidy each cell of text. Also count the zero-padded numbers in it."""
-    if column.dtype != "category":
-        codes, found = pd.factorize(column)
-        column = as_categories(codes, found, column)
-    cells, sep = distinct(column), grid.layout.sep
-    joined = "\n".join(cells)
-    if joined.count("\n") >= len(cells) > 0 and not grid.source.is_workbook:
-        refuse_swallowed_rows(column, grid)
-    padded = 0
-    if count_padded(joined.encode(), sep):
-        padded = count_padded("\n".join(column.dropna().tolist()).encode(), sep)
-    if not joined.isascii() or any(gap in f"\n{joined}\n" for gap in (" \n", "\n ", "\t", "\r")):
-        tidied = (tidy(cell.replace("\r", "")) for cell in cells)
-        column = respell(
-            column, [cell if cell and cell not in missing else None for cell in tidied]
-        )
-    return column, padded
-
-
-def refuse_swallowed_rows(column: pd.Series, grid: Grid) -> None:
-    """Two stray quotes make one cell of all the rows between them."""
-    names, sep = grid.layout.names, grid.layout.sep
-    name = (names[column.name :] or [""])[0]
-    spaced = f"{sep} ".encode() in grid.source.utf8[: grid.first_byte()]
-    for cell in distinct(column) if name not in grid.free_text else ():
-        breaks = len(re.findall(r"\n\s*", cell))
-        is_prose = sep + " " in cell and not spaced
-        if cell.count(sep) >= max(1, len(names) - 1) * breaks > 0 and not is_prose:
-            options = f"If one cell really spans these lines, give text=[{name!r}]."
-            raise grid.error((column == cell).idxmax(), UNCLOSED_QUOTE, options)
-
-
-def count_padded(text: bytes, sep: str, start: int = 0) -> int:
-    """Count the cells that begin like 007. pandas would read them as numbers, zeros lost."""
-    total, codes = 0, np.frombuffer(text, np.uint8, offset=start)
-    for first in range(0, len(codes), 2**17):  # in pieces that fit the cache
-        piece = codes[first : first + 2**17 + 2]
-        before = piece[:-2]
-        opens = (before <= ord('"')) | (before == ord(sep))  # a newline, a space or a quote
-        total += int(
-            np.count_nonzero(opens & (piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
-        )
-    return total + bool(re.match(rb"0\d", text[start : start + 2]))
+        table = pd.concat(pieces)
+        if table.pop(width).isna().all():
+            return table
+    # A row is wider than the first ones were, or a quote is left open, which the records name.
+    widest = max(len(record.cells) for record in records_under(source, header))
+    if not width < widest <= width + 100:
+        raise source.error(header.line, "a row below has far more cells than this header.")
+    return cut_by_pandas(source, header, widest, plain, gaps, mark)

@@ -1,60 +1,87 @@
-"""Read a column of dates, when the order of day and month is clear."""
+"""Read a column of dates, when the order of day, month and year is clear."""
 
 import re
 
+import numpy as np
 import pandas as pd
 
-from course_lm.reading.cells import Grid, distinct
-from course_lm.reading.columns import cell_error, converted, mostly, without_gaps
-from course_lm.reading.spellings import NAMED_MONTH, YEAR_LAST, is_date
+from course_lm.reading.cells import Text, is_gap
+from course_lm.reading.doubts import Doubts
+from course_lm.spellings import DATE, MONTHS
+
+ORDERS = {"dmy": {"dayfirst": True}, "mdy": {"dayfirst": False}, "ymd": {"yearfirst": True}}
+TIME = re.compile(
+    r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([AP]M)? ?(?:Z|GMT|UTC)?(?:([-+])(\d\d?):?(\d\d)?)?"
+)
 
 
-def looks_like_dates(column: pd.Series) -> bool:
-    return mostly(column, is_date)
+def read_dates(column: Text, order: str | None, gaps: list[str], doubts: Doubts) -> pd.Index:
+    """Convert a column. A time with a zone becomes UTC."""
+    cells = [None if is_gap(cell, gaps) else cell for cell in column.cells]
+    given = np.array([cell is not None for cell in cells])
+    standard = from_iso([cell if cell and len(cell) > 7 else None for cell in cells])
+    if standard[given].notna().all():
+        return standard[column.codes]
+
+    dates = [DATE.fullmatch(cell or "") for cell in cells]
+    days = [re.findall(r"\d+|[a-z]+", date["day"].lower()) if date else [] for date in dates]
+    times = [iso_time(date["time"] or "") if date else "" for date in dates]
+    readings = {}
+    for each in [order] if order else possible_orders(days):
+        parts = [year_month_day(day, each) for day in days]
+        years = in_full({year for year, _, _ in parts})
+        spelled = [f"{years.get(y)}-{m:0>2}-{d:0>2}" for y, m, d in parts]
+        readings[each] = from_iso([day + time for day, time in zip(spelled, times, strict=True)])
+    chosen = min(readings, key=lambda each: readings[each].isna().sum())
+    best = readings[chosen]
+    rivals = [dates for dates in readings.values() if dates[given].notna().all()]
+    differs = np.any([rival != best for rival in rivals], axis=0) & given
+    fault = "has more than one reading: dayfirst=True, dayfirst=False or yearfirst=True."
+    doubts.add_cell(column, differs[column.codes], fault, **ORDERS[chosen])
+    fault = "is not a date like the others, or its century or time zone is unclear."
+    doubts.add_cell(column, (best.isna() & given)[column.codes], fault, text=[column.name])
+    return best[column.codes]
 
 
-def read_dates(column: pd.Series, dayfirst: bool | None, grid: Grid) -> pd.Series:
-    column = without_gaps(column)
-    cells = pd.Index(distinct(column))
-    standard = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
-    if not standard.hasnans and cells.str.len().min() >= len("2025-4-3"):
-        return converted(column, standard.tz_localize(None))
-    orders = [True, False] if dayfirst is None else [dayfirst]
-    readings = [
-        pd.to_datetime(
-            [year_first(c, order) for c in cells], format="mixed", errors="coerce", utc=True
-        )
-        for order in orders
-    ]
-    best = min(readings, key=lambda dates: dates.isna().sum())
-    if best.hasnans:
-        fault = f"is not a date like the others. Correct it, or give text=[{column.name!r}]."
-        raise cell_error(grid, column, cells[best.isna()][0], fault)
-    unclear = cells.str.fullmatch(r"\d\d-\d\d-\d\d")  # the year may even come first
-    if cells.str.fullmatch(r"\d\d\D\d\d\D\d\d").all() and cells.str[:2].nunique() == 1:
-        unclear |= cells.str[-2:].nunique() > 2  # one day in several years, or the reverse?
-    if not any(dates.hasnans for dates in readings):
-        unclear |= readings[0] != readings[-1]
-    if dayfirst is None and unclear.any():
-        fault = (
-            "could have the day or the month first, and no other date settles it. "
-            "Give dayfirst=True or dayfirst=False, or write dates as 2025-04-03."
-        )
-        raise cell_error(grid, column, cells[unclear][0], fault)
-    return converted(column, best.tz_localize(None))
+def from_iso(cells: list) -> pd.DatetimeIndex:
+    return pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True).tz_localize(None)
 
 
-def year_first(cell: str, dayfirst: bool) -> str | None:
-    """Spell a date so that it has one reading, or return None if it has none."""
-    if NAMED_MONTH.fullmatch(cell):
-        return re.sub(r"(?<=[a-z.][- ])\d\d(?=$|,? \d\d?:)", lambda year: in_full(year[0]), cell)
-    parts = YEAR_LAST.fullmatch(cell)
+def possible_orders(days: list[list[str]]) -> list[str]:
+    """In 23/01/05 … 24/03/15 the year may be first, as that part varies no more than the last."""
+    firsts, lasts = {day[0] for day in days if day}, {day[-1] for day in days if day}
+    could_lead = len(firsts) <= len(lasts) and all(len(part) == 2 for part in firsts | lasts)
+    return ["ymd", "dmy", "mdy"] if could_lead else ["dmy", "mdy"]
+
+
+def year_month_day(parts: list[str], order: str) -> tuple[str, str, str]:
+    """Sort a date's three parts. 2025-04-03, 3 Apr 25 and April 3, 2025 each have one order."""
     if not parts:
-        return cell if is_date(cell) else None
-    day, month = (parts["a"], parts["b"]) if dayfirst else (parts["b"], parts["a"])
-    date = f"{in_full(parts['year'])}-{month:0>2}-{day:0>2}{parts['time'] or ''}"
-    return date if int(month) <= 12 else None
+        return "", "", ""
+    if parts[0].isalpha() or parts[1].isalpha():
+        order = "mdy" if parts[0].isalpha() else "dmy"
+    elif len(parts[0]) == 4:
+        order = "ymd"
+    year, month, day = (parts[order.index(letter)] for letter in "ymd")
+    return year, str(MONTHS.index(month[:3]) + 1) if month.isalpha() else month, day
 
 
-def in_full(year: str) -> str:
-    return year if len(year) == 4 else ("20" if year < "30" else "19") + year
+def in_full(years: set[str]) -> dict[str, str]:
+    """Give two-digit years the century that keeps them together: 98, 99, 01 or 28, 29, 31."""
+    full = {year: year for year in years if len(year) == 4}
+    short = sorted(int(year) for year in years if len(year) == 2)
+    gaps = {year: (year - short[i - 1]) % 100 or 100 for i, year in enumerate(short)}
+    if max(gaps.values(), default=0) < 25:  # they go all round the century
+        return full
+    first = max(gaps, key=gaps.__getitem__)
+    start = first + (2000 if first < 30 and short[-1] < 50 else 1900)
+    return full | {f"{year:02}": str(start + (year - first) % 100) for year in short}
+
+
+def iso_time(time: str) -> str:
+    """Spell 3:20:00 PM GMT+2 as T15:20:00+02:00. A time that is not understood stays unreadable."""
+    if not (parts := TIME.fullmatch(time.upper())):
+        return time and "?"
+    hour, rest, half, sign, hours, minutes = parts.groups()
+    hour = int(hour) % 12 + (12 if half == "PM" else 0) if half else int(hour)
+    return f"T{hour:02}{rest}" + (f"{sign}{hours:0>2}:{minutes or '00'}" if sign else "")

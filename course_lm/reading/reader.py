@@ -2,23 +2,24 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.errors import CourseError, require_choice, require_count, suggest
-from course_lm.reading.cells import Grid, count_padded, distinct, is_text
-from course_lm.reading.columns import converted, is_numeric, is_whole, read_numbers, read_words
-from course_lm.reading.dates import looks_like_dates, read_dates
-from course_lm.reading.layout import find_layout
-from course_lm.reading.other_rows import refuse_other_rows
-from course_lm.reading.rows import keep_data_rows
+from course_lm.errors import CourseError, require_choice, require_count
+from course_lm.reading.cells import Text, cut_columns
+from course_lm.reading.dates import read_dates
+from course_lm.reading.doubts import Doubts
+from course_lm.reading.header import find_header
+from course_lm.reading.numbers import find_mark, holds_numbers, read_numbers
+from course_lm.reading.rows import other_rows
+from course_lm.reading.separator import find_separator
 from course_lm.reading.source import open_source
-from course_lm.reading.spellings import IDENTIFIER, MISSING, NUMBER, to_number
-
-LARGEST_EXACT = 1e15
+from course_lm.reading.table import ROW_NAMES, data_rows, name_columns, with_row_names
+from course_lm.reading.words import query_na, query_quotes, read_words
+from course_lm.spellings import DATE, MISSING, NUMBER, to_number
 
 
 def read_data(
@@ -34,13 +35,14 @@ def read_data(
     missing: Collection[str | float] | None = None,
     text: Collection[str] = (),
     dayfirst: bool | None = None,
+    yearfirst: bool = False,
     totals: bool = True,
 ) -> pd.DataFrame:
-    """Read a table from delimited text or an .xlsx workbook.
+    """Read a table from delimited text or a workbook (.xlsx, .xls or .ods).
 
     The separator, decimal mark, encoding and header are found from the file. Where it could be read
-    in two ways, or looks damaged, the error names the line and the option that settles it.
-    The limits are 500 MB of text, and 100 MB for a workbook once unpacked.
+    in two ways, or looks damaged, one error names each line and the call that settles them.
+    Row names become the index. The limits are 500 MB of text, and 100 MB for a workbook unpacked.
 
     Parameters
     ----------
@@ -65,6 +67,8 @@ def read_data(
         Columns to keep as text.
     dayfirst : bool, optional
         Whether 03/04/2025 is in April.
+    yearfirst : bool
+        Whether 23/01/05 is in 2023.
     totals : bool
         Whether to look for, and refuse, rows of totals and notes.
 
@@ -77,95 +81,73 @@ def read_data(
     0  007   12.5
     1  008    NaN
     """
+    skip_lines, text = as_list(skip_lines), as_list(text)
+    missing = None if missing is None else as_list(missing)
+    given = {name: value for name, value in locals().items() if name in DEFAULTS}
+    given = {name: value for name, value in given.items() if value != DEFAULTS[name]}
+    check_options(path, **given)
+    gaps = [str(mark) for mark in (MISSING if missing is None else missing)]
+
+    # Open the file as text, and find the table in it.
+    source = open_source(Path(path).expanduser(), encoding, sheet, decimal or ".")
+    top = find_header(source, sep or find_separator(source, header or 1), header, names)
+    cut, mark = cut_columns(source, top, text, gaps, decimal)
+    kept = data_rows(cut, source, top, set(skip_lines))
+    doubts = Doubts(source, top, np.flatnonzero(kept))
+    columns = name_columns(cut if kept.all() else [column[kept] for column in cut], text, doubts)
+
+    # Type each column.
+    texts = {name: column for name, column in columns.items() if isinstance(column, Text)}
+    numeric = {n: c for n, c in texts.items() if n not in text and holds_numbers(c, gaps)}
+    mark = decimal or find_mark(list(numeric.values()), mark, doubts)
+    order = "ymd" if yearfirst else {True: "dmy", False: "mdy", None: None}[dayfirst]
+    table: dict[str, Any] = {}
+    for name, column in columns.items():
+        if name in numeric or name not in texts:
+            values = read_numbers(column, mark, gaps, doubts) if name in numeric else column
+            table[name] = finish_numbers(values, gaps)
+        elif name not in text and column.mostly(DATE.fullmatch, gaps):
+            table[name] = read_dates(column, order, gaps, doubts)
+        else:
+            table[name] = read_words(column, gaps, as_text=name in text)
+            if missing is None:
+                query_na(column, doubts)
+
+    # Check the rows.
+    for name in texts.keys() - text:
+        query_quotes(texts[name], doubts)
+    numbers = {n: table[n] for n in table if n != ROW_NAMES and (n in numeric or n not in texts)}
+    doubts.other_rows = other_rows(texts, numbers, doubts.records) if totals else {}
+    doubts.refuse(os.fspath(path), given)
+    return with_row_names(pd.DataFrame(table, copy=False))
+
+
+DEFAULTS: dict[str, Any] = (read_data.__kwdefaults__ or {}) | {"skip_lines": [], "text": []}
+
+
+def as_list(option: Any) -> list:
+    is_many = isinstance(option, Collection) and not isinstance(option, str)
+    return list(option) if is_many else [option]
+
+
+def check_options(path: object, sep: str = ",", names: Sequence[str] = (), **given: Any) -> None:
     if not isinstance(path, str | os.PathLike):
         raise CourseError(f"Give the file's path, not a {type(path).__name__}.")
-    if sep is not None and not (
-        isinstance(sep, str) and len(sep.encode()) == 1 and sep not in '"\r\n'
-    ):
+    if not isinstance(sep, str) or len(sep.encode()) != 1 or sep in '"\r\n':
         raise CourseError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
-    if decimal is not None:
-        require_choice("decimal", decimal, (".", ","))
-    if dayfirst not in (None, True, False):
-        raise CourseError(f"dayfirst must be True or False, not {dayfirst!r}.")
-    if header is not None:
-        require_count("header", header, 1, 100_000)
-    if names is not None and len(set(as_list(names))) != len(names):
+    if len(set(as_list(names))) != len(names):
         raise CourseError("names must be a list, with no name twice.")
-    skipped = {require_count("A line to skip", line, 1, 10**9) for line in as_list(skip_lines)}
-    gaps = MISSING if missing is None else [str(mark) for mark in as_list(missing)]
+    if given.get("dayfirst") not in (None, True, False):
+        raise CourseError(f"dayfirst must be True or False, not {given['dayfirst']!r}.")
+    require_choice("decimal", given.get("decimal", "."), (".", ","))
+    require_count("header", given.get("header", 1), 1, 100_000)
+    for line in given.get("skip_lines", ()):
+        require_count("A line to skip", line, 1, 10**9)
 
-    source = open_source(Path(path).expanduser(), encoding, sheet, decimal or ".")
-    text = as_list(text)
-    grid = Grid(source, find_layout(source, sep, header, names), free_text=text)
-    for name in text:
-        if name not in grid.layout.names:
-            raise CourseError(f"There is no column {name!r}. {suggest(name, grid.layout.names)}")
 
-    if len(skip := grid.rows_at(skipped)) < len(skipped):
-        raise CourseError("skip_lines takes lines of data. To pass over a title, give header=.")
-
-    table = read_cells(grid, gaps, text, decimal, skip)
-    numeric = {
-        name: cells for name, cells in table.items() if name not in text and is_numeric(cells)
-    }
-    for name, column in read_numbers(numeric, decimal, grid).items():
-        table[name] = column
+def finish_numbers(values: Any, gaps: list[str]) -> Any:
+    """Make gaps of codes such as -999 however they were spelled, and integers of whole numbers."""
     if codes := [to_number(gap, ".") for gap in gaps if NUMBER["."].fullmatch(gap)]:
-        table = table.mask(table.isin(codes))  # -999 also stands for -999,0
-    if totals:
-        refuse_other_rows(table, grid)
-    table = pd.DataFrame(
-        {name: finish(column, name in text, dayfirst, grid) for name, column in table.items()},
-        copy=False,
-    )
-    return table.reset_index(drop=True)
-
-
-def read_text_rows(path: Path, encoding: str | None) -> tuple[dict[int, dict[str, str]], Grid]:
-    """Read every cell as text, for lists of people. The grid can name a row's line."""
-    source = replace(open_source(path, encoding, sheet=None), has_options=False)
-    grid = Grid(source, find_layout(source, None, None, None))
-    table, _ = grid.parse(None)
-    return keep_data_rows(table, grid).astype(object).fillna("").to_dict("index"), grid
-
-
-def as_list(option: object) -> list:
-    return (
-        list(option) if isinstance(option, Collection) and not isinstance(option, str) else [option]
-    )
-
-
-def read_cells(
-    grid: Grid, gaps: Collection[str], text: Collection[str], decimal: str | None, skip: list[int]
-) -> pd.DataFrame:
-    """Let pandas read the numbers, then read again as text any column that it may have misread."""
-    layout, mark = grid.layout, decimal or grid.layout.decimal
-    wanted = {i for i, name in enumerate(layout.names) if name in text}
-    ids = {i for row in layout.sample for i, cell in enumerate(row) if IDENTIFIER.fullmatch(cell)}
-    table, padded_in_text = grid.parse(wanted | ids, gaps, mark, skip)
-
-    whole = {i for i, column in table.items() if is_whole(column) and column.count()}
-    doubtful = {i for i in whole if table[i].abs().max() >= LARGEST_EXACT}
-    if whole and count_padded(grid.source.utf8, layout.sep, grid.first_byte()) > padded_in_text:
-        doubtful = whole
-    unread = [
-        distinct(column) for i, column in table.items() if i not in wanted and is_numeric(column)
-    ]
-    marks = ",." if mark == "," else ","
-    if decimal is None and any(m in "".join(cells) for cells in unread for m in marks):
-        doubtful = set(table.columns)  # the decimal mark is in question
-    if doubtful:
-        table, _ = grid.parse(wanted | ids | doubtful, gaps, mark, skip)
-    return keep_data_rows(table, grid)
-
-
-def finish(column: pd.Series, as_text: bool, dayfirst: bool | None, grid: Grid) -> pd.Series:
-    """Give a column its final type, the same however the file was saved."""
-    if not is_text(column):
-        is_count = column.dtype.kind == "f" and is_whole(column) and not column.hasnans
-        return column.astype("int64") if is_count and column.abs().max() < LARGEST_EXACT else column
-    if as_text:
-        return converted(column, distinct(column))
-    if not distinct(column):
-        return converted(column, np.array([]))
-    return read_dates(column, dayfirst, grid) if looks_like_dates(column) else read_words(column)
+        values = np.where(np.isin(values, codes), np.nan, values)
+    is_whole = all((part == np.floor(part)).all() for part in (values[:100], values))
+    return values.astype("int64") if is_whole and np.abs(values).max() < 1e15 else values

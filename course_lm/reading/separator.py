@@ -1,83 +1,91 @@
 """Find what separates the cells, from the first rows of a file."""
 
+import contextlib
 import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable
+import statistics
 
 from course_lm.errors import CourseError
 from course_lm.reading.source import SPACES, Source
-from course_lm.reading.spellings import is_date, is_number
+from course_lm.spellings import DATE, is_number
 
 HEAD_ROWS = 300
 COMMENT = re.compile(r"#(?:\s|#|$).*|```\w*|sep=.?", re.DOTALL)
 ONE_COLUMN = "\x1f"  # a character that never occurs
-Record = list[str]
+Row = list[str]
 
 
-def find_separator(source: Source, first_line: int) -> str:
+def find_separator(source: Source, first_line: int = 1, spaces: bool = True) -> str:
     """Choose the separator that cuts the most rows into the same number of cells."""
+    if source.sheet:
+        return "\t"
     if stated := re.match(rb'"?sep=([ -~\t])', source.utf8):
         return stated[1].decode()
-    scores, tables = {ONE_COLUMN: 0.0}, {}
-    for sep in ("\t", ";", ",", "|", SPACES, ONE_COLUMN):
-        head = itertools.islice(source.records(sep), first_line - 1, first_line + HEAD_ROWS)
-        rows = tables[sep] = [row for _, row in head if filled(row) and not is_comment(row, sep)]
-        if sep == SPACES and (scores.get("\t", 0) >= 0.7 or not source.has_options):
-            continue
-        width = commonest(map(len, rows))
-        if width > 1 and is_plausible(sep, rows):
-            scores[sep] = sum(len(row) == width and not is_uncut(row) for row in rows) / len(rows)
+    cuts = {sep: first_rows(source, sep, first_line) for sep in (ONE_COLUMN, *"\t;,|", SPACES)}
+    if not cuts[","]:  # perhaps the first line leaves a quote open, which finding the header says
+        return ","
+    scores = {sep: regularity(sep, rows) for sep, rows in cuts.items()}
+    if not spaces or scores["\t"] >= 0.7:  # tabs would also count as spaces
+        del scores[SPACES]
     best = max(scores, key=scores.__getitem__)
-    if doubt := doubt_about(best, tables[best]):
-        raise CourseError(f"{source.name}: {doubt}")
+    if best == ONE_COLUMN and is_quoted_whole(cuts[best]):
+        raise CourseError(f"{source.name}: each whole line is in quotes. Split it into columns.")
+    if best == SPACES and could_be_one_column(cuts[best]):
+        raise CourseError(
+            f'{source.name} could be two columns, or one with spaces. Give sep=" " or sep=";".'
+        )
     return best
 
 
-def is_plausible(sep: str, rows: list[Record]) -> bool:
-    if sep == ",":  # unless it is one column, with decimal commas
-        return len(rows[0]) > 1 or not all(is_number(",".join(r)) for r in rows[1:] if len(r) > 1)
-    if sep == SPACES:  # unless it is words, dates, or another separator with a space beside it
-        cells = [cell for row in rows[len(rows) // 2 :] for cell in row]
-        is_other = is_date(" ".join(rows[-1])) or any(c.strip(",;|") != c for c in cells)
-        is_other |= len(rows[0]) == 1 and all(any(map(is_number, row)) for row in rows[1:])
-        return any(map(is_number, cells)) and not is_other
-    return True
+def first_rows(source: Source, sep: str, first_line: int) -> list[Row]:
+    rows = []
+    with contextlib.suppress(CourseError):  # under the wrong separator, a quote may seem unclosed
+        for _, row in itertools.islice(source.records(sep), first_line - 1, first_line + HEAD_ROWS):
+            rows += [row] if any(row) and not is_comment(row, sep) else []
+    return rows
 
 
-def is_uncut(row: Record) -> bool:
-    """Two numbers with a semicolon or a tab between them are not one cell."""
-    return any(re.fullmatch(r"[-\d.]+[;\t][-\d.;\t]+", cell) for cell in row)
+def regularity(sep: str, rows: list[Row]) -> float:
+    """Return the share of rows with the usual number of cells, or 0 if this is no table."""
+    width = max(statistics.multimode(map(len, rows)), default=0)
+    if width < 2 or (sep == "," and cuts_decimals(rows)) or (sep == SPACES and cuts_words(rows)):
+        return 0
+    uncut = re.compile(r"[-\d.]+[;\t][-\d.;\t]+")  # two numbers, as in 5;12
+    return sum(len(row) == width and not any(map(uncut.fullmatch, row)) for row in rows) / len(rows)
 
 
-def doubt_about(sep: str, rows: list[Record]) -> str | None:
-    if len(rows) < 3:
-        return None
-    if sep == ONE_COLUMN:
-        for mark in ",;":
-            if mark + " " not in rows[0][0] and min(row[0].count(mark) for row in rows):
-                return (
-                    "each whole line is in quotes, as one cell. Split it into columns and save it."
-                )
-        return None
+def cuts_decimals(rows: list[Row]) -> bool:
+    """``mass`` over ``12,25`` and ``14,5`` is one column."""
+    return len(rows[0]) == 1 and all(is_number(",".join(row)) for row in rows[1:] if len(row) > 1)
+
+
+def cuts_words(rows: list[Row]) -> bool:
+    """Spaces do not separate ``Ann Lee``, ``3 Apr 2025``, ``1, 2``, or ``x`` over ``Site 1``."""
+    cells = [cell for row in rows[len(rows) // 2 :] for cell in row]
+    return (
+        not any(map(is_number, cells))
+        or bool(DATE.fullmatch(" ".join(rows[-1])))
+        or any(cell.strip(",;|") != cell for cell in cells)
+        or (len(rows[0]) == 1 and all(any(map(is_number, row)) for row in rows[1:]))
+    )
+
+
+def is_quoted_whole(rows: list[Row]) -> bool:
+    """``"x,y"`` over ``"1,2"`` is what a spreadsheet saves when it never split the lines."""
+    marks = [mark for mark in ",;" if all(mark in row[0] for row in rows)]
+    return len(rows) > 2 and any(mark + " " not in rows[0][0] for mark in marks)
+
+
+def could_be_one_column(rows: list[Row]) -> bool:
+    """``Annual income`` over ``12 500``, or ``Plot name`` over ``Plot 1`` and ``Plot 2``."""
     data = rows[1:]
-    thousands = all(is_number(" ".join(row)) for row in data) and min(len(r[0]) for r in data) < 3
-    one_prefix = len({row[0] for row in data}) == 1 and not is_number(data[0][0])
-    if sep == SPACES and len(rows[0]) == 2 and (thousands or one_prefix):
-        return 'this could be two columns, or one with spaces in it. Give sep=" " or sep=";".'
-    return None
-
-
-def is_comment(row: Record, sep: str) -> bool:
-    if not row:
+    if len(data) < 2 or len(rows[0]) != 2:
         return False
-    is_column_name = row[0] == "#" and filled(row) > 1 and sep != SPACES
-    return bool(COMMENT.fullmatch(row[0])) and not is_column_name
+    thousands = all(is_number(" ".join(row)) for row in data) and min(len(r[0]) for r in data) < 3
+    return thousands or (len({row[0] for row in data}) == 1 and not is_number(data[0][0]))
 
 
-def filled(row: Record) -> int:
-    return sum(map(bool, row))
-
-
-def commonest(counts: Iterable[int]) -> int:
-    return max(((times, count) for count, times in Counter(counts).items()), default=(0, 0))[1]
+def is_comment(row: Row, sep: str) -> bool:
+    """``# moved in May`` is a comment, but ``#,name`` is a header."""
+    is_header = row[:1] == ["#"] and any(row[1:]) and sep != SPACES
+    return bool(row and COMMENT.fullmatch(row[0])) and not is_header

@@ -1,4 +1,4 @@
-"""Open a file as text, and point at its lines."""
+"""Open a file as text, and cut that into records."""
 
 import csv
 import io
@@ -7,87 +7,93 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from course_lm.errors import CourseError
-from course_lm.reading.workbook import sheet_as_text
+from course_lm.reading.workbook import is_workbook, sheet_rows, spell
 
 MAX_BYTES = 500_000_000
 SPACES = " "
 """As a separator, any run of spaces."""
+UNCLOSED_QUOTE = 'a quote (") opens here and is not closed. Close it or remove it.'
+END = "\0"
+"""Read after the last line. It ends up inside a cell only if a quote was left open."""
+
+
+class Record(NamedTuple):
+    """One row of the file. A quoted cell may carry it over several lines."""
+
+    line: int
+    cells: list[str]
 
 
 @dataclass(frozen=True)
 class Source:
+    """A text file, or one sheet of a workbook with the decimal mark to spell its numbers in."""
+
     name: str
     utf8: bytes
-    """The text. Every line ends in a newline, and none in a carriage return alone."""
-    is_workbook: bool = False
-    path: Path | None = None
-    """Set if the file holds just these bytes. pandas reads a file faster than it reads memory."""
-    has_options: bool = True
-    """Whether whoever reads an error can pass options to ``read_data``."""
+    sheet: list[list[Any]] | None = None
+    decimal: str = "."
 
-    def records(self, sep: str) -> Iterator[tuple[int, list[str]]]:
-        """Yield each row's first line number and its cells. A quoted cell may span lines."""
-        lines = (line.decode() for line in io.BytesIO(self.utf8))
+    def records(self, sep: str) -> Iterator[Record]:
+        """Yield the rows as ``sep`` cuts them."""
+        for line, values in enumerate(self.sheet or (), start=1):
+            yield Record(line, [spell(value, self.decimal) for value in values])
+        lines: Iterator[str] = map(bytes.decode, io.BytesIO(self.utf8))
         if sep == SPACES:
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-        reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-        for row in itertools.count(1):
-            line = row if self.is_workbook else reader.line_num + 1
+        reader = csv.reader(itertools.chain(lines, [END]), delimiter=sep, skipinitialspace=True)
+        while line := reader.line_num + 1:
             try:
-                yield line, [cell.strip() for cell in next(reader)]
-            except StopIteration:
-                return
+                cells = next(reader)
             except csv.Error:  # a cell of over 128 kB
                 raise self.error(line, UNCLOSED_QUOTE) from None
+            if cells == [END]:
+                return
+            if cells and cells[-1].endswith(END):
+                raise self.error(line, UNCLOSED_QUOTE)
+            yield Record(line, [cell.strip() for cell in cells])
 
-    def error(self, line: int, message: str, options: str = "") -> CourseError:
-        message += f" {options}" if options and self.has_options else ""
-        return CourseError(
-            f"{self.name}, {'row' if self.is_workbook else 'line'} {line}: {message}"
-        )
+    def place(self, line: int) -> str:
+        return f"{'row' if self.sheet else 'line'} {line}"
 
-
-UNCLOSED_QUOTE = 'a quote (") opens here and is not closed. Close it or remove it.'
+    def error(self, line: int, message: str) -> CourseError:
+        return CourseError(f"{self.name}, {self.place(line)}: {message}")
 
 
 def open_source(
-    path: Path, encoding: str | None, sheet: str | int | None, decimal: str = "."
+    path: Path, encoding: str | None, sheet: str | int | None = None, decimal: str = "."
 ) -> Source:
+    """Read a file. A workbook's numbers are written with the mark ``decimal``."""
     try:
         if (size := path.stat().st_size) > MAX_BYTES:
             raise CourseError(f"{path.name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
         raw = path.read_bytes()
     except OSError as error:
         raise CourseError(f"Cannot open {path.absolute()}: {error.strerror}.") from None
-    if raw.startswith(b"PK\x03\x04"):
-        return Source(
-            path.name, sheet_as_text(path.name, raw, sheet, decimal).encode(), is_workbook=True
-        )
+    if is_workbook(raw):
+        return Source(path.name, b"", sheet_rows(path.name, raw, sheet), decimal)
     if sheet is not None:
-        raise CourseError(f"{path.name} is not an .xlsx workbook, so it has no sheets.")
+        raise CourseError(f"{path.name} is not a workbook, so it has no sheets.")
     utf8 = as_utf8(path.name, raw, encoding)
-    if b"\0" in utf8:
+    if END.encode() in utf8:
         raise CourseError(
-            f"{path.name} is a binary file, not text or .xlsx. Save it as CSV or .xlsx. "
+            f"{path.name} is a binary file, not text or a workbook. Save it as CSV or .xlsx. "
             'If it is text after all, try encoding="utf-16-le".'
         )
-    if b"\r" in utf8 and re.search(rb"\r(?!\n)", utf8):
-        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if utf8.endswith((b"\n\n", b"\n\r\n")):
-        utf8 = utf8.rstrip(b"\r\n")
-    return Source(path.name, utf8, path=path if utf8 is raw and path.is_file() else None)
+    if b"\r" in utf8:
+        utf8 = re.sub(rb"\r(?!\n)", b"\n", utf8)  # as old Macs end their lines
+    return Source(path.name, utf8)
 
 
 def as_utf8(name: str, raw: bytes, encoding: str | None) -> bytes:
+    """Recode text from the given encoding, or else from UTF-8, UTF-16 or Windows-1252."""
     if encoding is not None:
         try:
             return raw.decode(encoding).removeprefix("\ufeff").encode()
         except (LookupError, UnicodeError) as error:
-            raise CourseError(
-                f"{name} cannot be read with encoding={encoding!r}: {error}"
-            ) from None
+            raise CourseError(f"{name} cannot be read with {encoding=}: {error}") from None
     if raw.isascii():
         return raw
     from bs4 import UnicodeDammit
@@ -98,6 +104,4 @@ def as_utf8(name: str, raw: bytes, encoding: str | None) -> bytes:
             f"{name} is binary, or is text in neither UTF-8, UTF-16 nor Windows-1252. "
             "Save it as CSV UTF-8 or .xlsx, or give encoding=."
         )
-    if decoded.original_encoding == "utf-8" and len(decoded.markup) == len(raw):
-        return raw
     return (decoded.unicode_markup or "").encode()

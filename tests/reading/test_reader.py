@@ -1,6 +1,9 @@
 """A file as people save it gives the clean file's table, or an error that names the cause."""
 
 import datetime
+import re
+import shutil
+import subprocess
 import zipfile
 
 import numpy as np
@@ -11,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import course_lm as clm
-from course_lm.reading import source, workbook
+from course_lm.reading import cells, source, workbook
 
 ROWS = [["site", "dose", "mass"], ["Liège", 0.5, 12], ["Köln", 1.25, 14], ["Oslo", 2.5, 19]]
 TABLE = {name: [row[i] for row in ROWS[1:]] for i, name in enumerate(ROWS[0])}
@@ -20,8 +23,10 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 MANY = "".join(f"{i},{i}.5\n" for i in range(1, 1000))  # more than the reader looks at first
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(params=["as a short file", "as a long file"])
+def read(tmp_path, request, monkeypatch):
+    monkeypatch.setattr(cells, "LONG_FILE", 10**9 if "short" in request.param else 0)
+
     def read(content, **options):
         path = tmp_path / "my data.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -115,6 +120,22 @@ def day(*parts):
         ("x,y\n15-Mar-55,1\n16/04/55,2\n", {}, [day(1955, 3, 15), day(1955, 4, 16)]),
         ("x,y\ntotal,1\nnone,2\nnone,4\ntotal,3\n", {}, ["total", "none", "none", "total"]),
         ('y,x\nAnn,"a,b\nc,d"\n', {"text": ["x"]}, ["a,b\nc,d"]),
+        ('x,y\n"$1,200.50",1\n-$5,2\n($2.25),7\n', {}, [1200.5, -5, -2.25]),
+        ("x;y\n12,5 %;1\n7%;2\n", {}, [0.125, 0.07]),
+        ("x;y\n1.200,50 €;1\n2.000 €;2\n", {}, [1200.5, 2000]),
+        ('x,y\n"1,270",2.5\n980,3\n', {}, [1270, 980]),
+        ("x,2019,2020\nChile,1.5,2\n", {}, ["Chile"]),
+        ("x,2020\nChile,1.5\n", {}, ["Chile"]),
+        ('"Source","WDI",\n\n"Updated","2026",\n\nx,code,2019,\na,b,1,\nc,d,,\n', {}, ["a", "c"]),
+        ('x,y\nAge?,Why?\n"{""ImportId"":""1""}","{""ImportId"":""2""}"\n4,a\n', {}, [4]),
+        ("x,y\n2026/06/15 3:20:00 PM GMT+2,1\n", {}, [day(2026, 6, 15, 13, 20)]),
+        ("x,y\n6/15/2026 12:05 AM,1\n", {}, [day(2026, 6, 15, 0, 5)]),
+        ("x,y\n23/01/05,1\n", {"yearfirst": True}, [day(2023, 1, 5)]),
+        ("x,y\n1 Jan 29,1\n1 Jan 31,2\n", {}, [day(2029, 1, 1), day(2031, 1, 1)]),
+        ("x,y\n1 Jan 99,1\n1 Jan 01,2\n", {}, [day(1999, 1, 1), day(2001, 1, 1)]),
+        ("x,y\nND,4\nNE,9\nOH,5\nSD,7\n", {}, ["ND", "NE", "OH", "SD"]),
+        ("x,y\nAnn,4\nBo,9\nCy,5\nMax,7\n", {}, ["Ann", "Bo", "Cy", "Max"]),
+        ("x,y\nM,1\nNA,2\nF,4\n", {}, ["M", None, "F"]),
         ("x,y\nNA,NA\n1,2\n", {}, [None, 1]),
         ("x,y\nmg,kg\n1,2\n3,4\n", {"skip_lines": [2]}, [1, 3]),
         ("x,y\n-999,1\n5,2\n", {"missing": [-999]}, [None, 5]),
@@ -142,21 +163,28 @@ def test_what_comes_late_in_a_long_file_counts_too(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("x;y\n0,5;2\n1,5;1.500\n", r"line 3: '1.500'.*decimal="),
-        ('x,y\n"1,500",2\n', r"line 2: '1,500'.*decimal="),
+        ("x;y\n0,5;2\n1,5;1.500\n", r"(?s)line 3: '1.500'.*decimal="),
+        ('x,y\n"1,500",2\n', r"(?s)line 2: '1,500'.*decimal="),
         ("x;y\n0,5;2\n1.25;3\n", r"line 3: '1.25'.*decimal mark"),
         ("x,y\n03/04/2025,1\n05/06/2025,2\n", r"line 2: '03/04/2025'.*dayfirst"),
         ("x,y\n13/04/2025,1\n14/04/2025,1\n04/15/2025,2\n", r"line 4: '04/15/2025'.*not a date"),
-        (CLEAN.replace("Liège", ",mg,kg\nLiège"), r"line 2: 'mg'.*units.*skip_lines=\[2\]"),
+        (CLEAN.replace("Liège", ",mg,kg\nLiège"), r"(?s)line 2: .*units.*skip_lines=\[2\]"),
         (CLEAN.replace("Liège", ",-,-\nLiège"), r"line 2: .*units"),
-        (CLEAN + "Total,4.25,45\n", r"line 5: .*totals.*skip_lines=\[5\]"),
+        (CLEAN + "Total,4.25,45\n", r"(?s)line 5: .*totals.*skip_lines=\[5\]"),
         (CLEAN + ",4.25,45\n", r"line 5: .*totals"),
         (CLEAN + "Mean,1.42,15\n", r"line 5: .*means"),
         ("x,y\n1,2\n2,5\n3,1\n4,4\n10,12\n", r"line 6: .*totals"),
         (CLEAN + "Source: our survey\n", r"line 5: .*note"),
         ("Title\n\n" + CLEAN.replace("14", "l4"), r"line 5: 'l4' in the column 'mass'"),
-        (CLEAN + CLEAN, r"line 5: 'dose'"),
-        ("x,y\n5%,1\n7%,2\n", r"line 2: '5%'.*sign"),
+        (CLEAN + CLEAN, r"line 5: .*header again"),
+        ("x,y\n5%,1\n7,2\n", r"line 3: '7'.*not in %"),
+        ("x,y\n$5,1\n€7,2\n", r"line 3: '€7'.*not in \$"),
+        ("rent;rooms\n1.250;3\n980;2\n", r"line 2: '1.250'.*thousands"),
+        ("rent\trooms\n1.253\t3\n980\t2\n", r"line 2: '1.253'.*thousands"),
+        ("region,y\nEU,1\nNA,2\nAS,4\n", r"line 3: 'NA'.*code"),
+        ("d,y\n23/01/05,1\n23/06/20,2\n24/03/15,4\n", "yearfirst"),
+        ("d,y\n" + "".join(f"3 Apr {y:02},1\n" for y in range(5, 99, 10)), "century"),
+        ("d,y\n2026/06/15 3:20 PM EST,1\n", "time zone"),
         (CLEAN + "Median,1.3,14\nMin,0.5,12\nMax,2.5,19\n", r"line 5: .*totals"),
         ("g,y\na,20\na,30\na Total,50\n" + "b,4\n" * 20, r"line 4: .*totals"),
         ("year,y\n2001,20\n2002,35\n2003,50\n,105\n", r"line 5: .*totals"),
@@ -189,6 +217,53 @@ def test_doubt_or_damage_is_an_error_with_its_line(read, content, message):
         read(content)
 
 
+PLANTS = pd.DataFrame(
+    {"plant": list("abcdef"), "x": [2, 4, 6, 8, 10, 13], "y": [5.5, 9, 11, 15, 18, 27]}
+)
+SUMMARIES = {"SD": "std", "Min": "min", "Max": "max", "n": "count", "Class average": "mean"}
+SUMMARIES |= {"Std. Error": "sem", "Variance": "var", "Median": "median", "Sum": "sum"}
+
+
+def summary_line(label, rows):
+    return ",".join([label, *map(str, rows[["x", "y"]].agg(SUMMARIES[label]).round(2))]) + "\n"
+
+
+@pytest.mark.parametrize("label", SUMMARIES)
+def test_a_summary_is_found_at_the_end_and_under_each_group(read, label):
+    with pytest.raises(clm.CourseError, match=r"skip_lines=\[8\]"):
+        read(PLANTS.to_csv(index=False) + summary_line(label, PLANTS))
+    groups = [PLANTS[:3], PLANTS[3:]] * 4
+    text = "".join(g.to_csv(index=False, header=False) + summary_line(label, g) for g in groups)
+    with pytest.raises(clm.CourseError, match=r"skip_lines=\[9, 5, 13, 17, 21, 25, 29, 33\]"):
+        read("plant,x,y\n" + text, skip_lines=[9])
+
+
+def test_all_doubts_are_said_at_once_with_a_call_that_settles_them(tmp_path):
+    path = tmp_path / "rents.csv"
+    path.write_text(
+        "area;rent;since;rooms\n;EUR;;n\nEU;1.250;03/04/2025;3\nNA;980;04/04/2025;lost\n"
+        "AS;1.400;05/06/2025;4\nTotal;3.630;;7\n"
+    )
+    with pytest.raises(clm.CourseError) as refusal:
+        clm.read_data(path)
+    said = str(refusal.value)
+    assert re.findall(r"line (\d)", said) == ["2", "3", "3", "4", "4", "6"]
+    table = eval(re.search(r"clm\.read_data.*", said)[0])
+    assert as_lists(table[["area", "rent", "rooms"]]) == {
+        "area": ["EU", "NA", "AS"],
+        "rent": [1250, 980, 1400],
+        "rooms": [3, None, 4],
+    }
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": "\t", "index_label": False}])
+@pytest.mark.parametrize("labels", [list("uvwxyz"), [3, 4, 9, 10, 11, 20]])
+def test_row_names_become_the_index(options, labels):
+    table = PLANTS.set_axis(labels)
+    table.to_csv("named.csv", **options)
+    pd.testing.assert_frame_equal(clm.read_data("named.csv"), table)
+
+
 def save_book(*sheets, change=lambda sheet: None):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -208,13 +283,49 @@ def test_a_table_away_from_a1_under_a_title():
 
 def test_a_workbook_keeps_what_its_cells_show():
     def change(sheet):
-        sheet["A2"].number_format = "000"
         sheet.merge_cells("C2:C3")
 
     date = datetime.date(2025, 4, 3)
     rows = [["id", "day", "group"], [7, date, "a"], ["012", date, None]]
-    expected = {"id": ["007", "012"], "day": [day(2025, 4, 3)] * 2, "group": ["a", "a"]}
+    expected = {"id": ["7", "012"], "day": [day(2025, 4, 3)] * 2, "group": ["a", "a"]}
     assert as_lists(clm.read_data(save_book(rows, change=change))) == expected
+
+
+def test_a_header_merged_over_two_rows_is_one_header():
+    def change(sheet):
+        for cells_merged in ("A1:A2", "B1:C1", "E1:Z1"):
+            sheet.merge_cells(cells_merged)
+        sheet["B3"].number_format = "00"
+
+    rows = [["plot", "mass"], [None, "before", "after"], ["a_x000D_", 5, 6], ["b", 7, 9]]
+    expected = {"plot": ["a", "b"], "mass before": [5, 7], "mass after": [6, 9]}
+    assert as_lists(clm.read_data(save_book(rows, change=change))) == expected
+
+
+def rewrite_sheet(path, old, new):
+    with zipfile.ZipFile(path) as before, zipfile.ZipFile("changed.xlsx", "w") as after:
+        for name in before.namelist():
+            after.writestr(name, re.sub(old, new, before.read(name)))
+    return "changed.xlsx"
+
+
+def test_a_huge_merged_range_costs_nothing():
+    merged = b'</sheetData><mergeCells><mergeCell ref="E1:Z1048576"/></mergeCells>'
+    assert as_lists(clm.read_data(rewrite_sheet(save_book(ROWS), b"</sheetData>", merged))) == TABLE
+
+
+def test_a_zero_stored_in_place_of_a_result_is_refused():
+    path = rewrite_sheet(save_book([["x", "y"], [1, "=A2*2"]]), rb"<v ?/>|<v></v>", b"<v>0</v>")
+    with pytest.raises(clm.CourseError, match="cell B2"):
+        clm.read_data(path)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_what_libreoffice_saves_is_read(kind, tmp_path):
+    profile = f"-env:UserInstallation={tmp_path.as_uri()}/profile"
+    subprocess.run(["soffice", profile, "--convert-to", kind, save_book(ROWS)], check=True)
+    assert as_lists(clm.read_data(f"book.{kind}")) == TABLE
 
 
 def test_a_decimal_comma_does_not_rescale_a_workbooks_real_numbers():

@@ -1,0 +1,70 @@
+"""Collect what is unclear in a file, and say it all at once, with the call that settles it."""
+
+import itertools
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from course_lm.arrays import Positions, Vector
+from course_lm.errors import CourseError
+from course_lm.reading.cells import Text, records_under
+from course_lm.reading.header import Header
+from course_lm.reading.source import Source
+
+MAX_SHOWN = 12
+
+
+@dataclass
+class Doubts:
+    """The doubts about one file. A row is counted among those that were kept."""
+
+    source: Source
+    header: Header
+    records: Positions
+    """For each row kept, its place among the records under the header."""
+    found: list[tuple[int, str, dict[str, Any]]] = field(default_factory=list)
+    other_rows: dict[int, str] = field(default_factory=dict)
+    """The rows that seem not to be observations, and what each seems to be."""
+
+    def add(self, row: int, message: str, **options: Any) -> None:
+        """Note a doubt, and any options that settle it. Row -1 is the header."""
+        self.found.append((int(row), message, options))
+
+    def add_cell(self, column: Text, marked: Vector, fault: str, **options: Any) -> None:
+        """Note a doubt about the first marked row of a column, if there is one."""
+        for row in np.flatnonzero(marked)[:1]:
+            self.add(
+                row, f"{column.at(row)[:60]!r} in the column {column.name!r} {fault}", **options
+            )
+
+    def lines(self, rows: Collection[int]) -> dict[int, int]:
+        wanted = {int(self.records[row]): row for row in rows if row >= 0}
+        early = itertools.islice(records_under(self.source, self.header), max([0, *wanted]) + 1)
+        lines = {wanted[i]: record.line for i, record in enumerate(early) if i in wanted}
+        return lines | {-1: self.header.line}
+
+    def refuse(self, path: str, given: dict[str, Any]) -> None:
+        """Raise one error for all doubts, if there are any. ``given`` is the call's own options."""
+        found = [doubt for doubt in self.found if doubt[0] not in self.other_rows]
+        lines = self.lines([*self.other_rows, *(row for row, _, _ in found)])
+        for row, kind in self.other_rows.items():
+            message = f"this looks like {kind}, not an observation."
+            found.append((row, message, {"skip_lines": [lines[row]]}))
+        if not found:
+            return
+        found.sort(key=lambda doubt: doubt[0])
+        call = dict(given)
+        for name, value in (option for _, _, options in found for option in options.items()):
+            is_added = isinstance(value, list) and name != "names"
+            call[name] = list(dict.fromkeys([*call.get(name, []), *value])) if is_added else value
+        said = [f"{self.source.place(lines[row])}: {text}" for row, text, _ in found[:MAX_SHOWN]]
+        said += [f"and {len(found) - MAX_SHOWN:,} more."] if len(found) > MAX_SHOWN else []
+        if call != given:
+            arguments = ", ".join([repr(path), *(f"{k}={v!r}" for k, v in call.items())])
+            first = "Correct the file, or" if all(d[2] for d in found) else "Correct the file, and"
+            said.append(f"{first} if that is right, read it with\n    clm.read_data({arguments})")
+        if self.other_rows:
+            said.append("If such a row is an observation after all, give totals=False.")
+        raise CourseError(f"{self.source.name}, " + "\n".join(said))

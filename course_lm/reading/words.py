@@ -1,0 +1,44 @@
+"""Read a column of words, or of True and False."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lm.reading.cells import Text
+from course_lm.reading.doubts import Doubts
+from course_lm.reading.header import Header
+from course_lm.reading.source import UNCLOSED_QUOTE
+
+
+def read_words(column: Text, gaps: list[str], as_text: bool) -> Any:
+    cells = [None if not cell or cell in gaps else cell for cell in column.cells]
+    if not as_text and not any(cells):
+        return np.full(len(column.codes), np.nan)
+    if not as_text and all(cell.lower() in ("true", "false") for cell in cells if cell):
+        flags = pd.array([cell and cell.lower() == "true" for cell in cells], "boolean")
+        return flags[column.codes] if None in cells else flags.to_numpy(bool)[column.codes]
+    return pd.Series(cells).array.take(column.codes)
+
+
+def query_na(column: Text, doubts: Doubts) -> None:
+    """Among codes such as EU and AS, NA may be North America or Namibia."""
+    codes = set(column.cells) - {"NA", "", "NO", "YES"} if "NA" in column.cells else set()
+    like = [code for code in codes if re.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM|ROW", code)]
+    if 2 * len(like) >= len(codes) > 0:
+        fault = f"could be a code like {min(like)!r}. missing=['NA'] would make it a gap."
+        doubts.add_cell(column, column.where("NA".__eq__), fault, missing=[])
+
+
+def swallows_rows(cell: str, header: Header) -> bool:
+    """Two stray quotes make one cell of the rows between them. Prose has a space after a comma."""
+    breaks = len(re.findall(r"\n\s*", cell))
+    is_prose = f"{header.sep} " in cell and not header.is_spaced
+    return cell.count(header.sep) >= max(1, len(header.names) - 1) * breaks > 0 and not is_prose
+
+
+def query_quotes(column: Text, doubts: Doubts) -> None:
+    if "\n" in "".join(column.cells) and not doubts.source.sheet:
+        for row in np.flatnonzero(column.where(lambda c: swallows_rows(c, doubts.header)))[:1]:
+            doubts.add(row, f"{UNCLOSED_QUOTE} If one cell spans lines, give text={[column.name]}.")
