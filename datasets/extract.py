@@ -25,6 +25,7 @@ def save(name, table, **columns):
 
 
 def labelled(codes, *names):
+    assert codes.dropna().between(0, len(names) - 1).all()
     return codes.map(dict(enumerate(names)))
 
 
@@ -43,8 +44,8 @@ raw = read("causaldata", "nhefs/nhefs.dta")[
 raw = raw.astype(float).round(2)
 save("smokers_raw", raw)
 tidy = raw.assign(
-    sex=labelled(raw.sex, "male", "female"),
-    exercise=labelled(raw.exercise, "much", "some", "little"),
+    sex=labelled(raw.sex - 1, "male", "female"),
+    exercise=labelled(raw.exercise - 1, "much", "some", "little"),
 )
 save(
     "smokers", tidy, sex="sex", age="age", height="ht", weight_1971="wt71", weight_1982="wt82",
