@@ -7,10 +7,13 @@ dependencies:
   - beautifulsoup4
   - filelock
   - jinja2
+  - markdown-it-py
+  - mdit-py-plugins
   - matplotlib-base>=3.10
   - numpy>=2
   - openpyxl
   - pandas>=3
+  - python-calamine>=0.12
   - pyyaml
   - scipy
   - tqdm

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from course_lm.cli import courses, homework
+from course_lm.cli import courses, exports, homework
 from course_lm.cli.parsing import Commands
 from course_lm.errors import CourseError
 
@@ -20,6 +20,7 @@ def make_parser() -> argparse.ArgumentParser:
     commands = Commands(parser)
     courses.add_commands(commands)
     homework.add_commands(commands)
+    exports.add_commands(commands)
     return parser
 
 

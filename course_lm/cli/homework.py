@@ -24,19 +24,30 @@ def new_assignment(args: Namespace) -> None:
 
 def assign(args: Namespace) -> None:
     """Write each student's notebook and the key. Run it again to add late students."""
-    from course_lm.coursework import assigning
+    from course_lm.coursework import assigning, class_notebook
     from course_lm.coursework.assignment import read_assignment, with_public_solutions
+    from course_lm.coursework.platforms import moodle
     from course_lm.coursework.roster import read_roster
 
     assignment = read_assignment(args.file)
-    students = read_roster(args.roster, args.id_column, args.encoding)
-    done = assigning.assign(assignment, students, args.out, args.id_column)
+    roster = read_roster(args.roster, args.id_column, args.encoding)
+    students, done = (
+        roster.students,
+        assigning.assign(assignment, roster, args.out, args.one_notebook),
+    )
     for student, former in done.renamed.items():
         print(f"The name of {student} was {former!r}, and is now {students[student]['name']!r}.")
-    print(
-        f"Added {len(done.added)} of {len(done.key['students'])} students. "
-        f"Hand out the files in {args.out / 'students'}."
-    )
+    print(f"Added {len(done.added)} of {len(done.key['students'])} students.")
+    if (shared := args.out / class_notebook.NAME).exists():
+        print(
+            f"Attach {shared} to the assignment's description, in place of any earlier one. In "
+            "Canvas: Edit > Insert > Document > Upload Document, and under Submission Type choose "
+            f"Online > File Uploads.\nStudents type their {class_notebook.what_ids_are(done.key)}."
+        )
+    elif roster.is_worksheet:
+        print(moodle.HOW_TO_HAND_OUT.format(zip=args.out / assigning.HANDOUT))
+    else:
+        print(f"Hand out the files in {args.out / 'students'}, or use --one-notebook.")
     print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
     if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
         print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
@@ -64,10 +75,14 @@ def grade(args: Namespace) -> None:
 
     if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
         raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {args.late_penalty}.")
+    if args.column and not args.platform:
+        raise CourseError("--column names a column of the file given with --platform.")
     with grading(args.folder, args.out) as run:
         for places, is_late in ((args.submissions, None), (args.late, True), (args.on_time, False)):
             for place in places:
                 run.take_in(place, is_late)
+        if args.platform:
+            run.use_platform(args.platform, args.column, args.encoding)
         if args.late_penalty is not None:
             run.ledger.late_penalty = args.late_penalty
         outcome = run.conclude(args.encoding)
@@ -108,7 +123,7 @@ def report(outcome: "Outcome", out: Path) -> None:
         print(f"No total until you decide: {list_some(undecided, 10)}. The report says why.")
     if statuses["awaiting-marks"]:
         print(f"Fill in the marks in {out / 'marking'}, then run grade again.")
-    print(f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.")
+    print(f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.", *outcome.next_steps, sep="\n")
 
 
 def add_commands(commands: Commands) -> None:
@@ -118,9 +133,10 @@ def add_commands(commands: Commands) -> None:
 
     add = commands.add(assign).add_argument
     add("file", type=Path, metavar="FILE", help="the assignment, in TOML")
-    add("--roster", type=Path, required=True, help="CSV or .xlsx, one row for each student")
+    add("--roster", type=Path, required=True, help="a table of students, or a platform's export")
     add("--out", type=Path, required=True, metavar="DIR")
-    add("--id-column", default="student_id", metavar="NAME", help="default: %(default)s")
+    add("--id-column", metavar="NAME", help="default: student_id, or as Moodle or Canvas has it")
+    add("--one-notebook", action="store_true", help="also write one file for the whole class")
     add("--encoding", help="the roster's, such as cp1250, if it is not UTF-8 or Windows-1252")
 
     add = on_an_assignment(commands.add(amend)).add_argument
@@ -133,7 +149,9 @@ def add_commands(commands: Commands) -> None:
     add("--late", **places, help="submissions that came late")  # type: ignore[arg-type]
     add("--on-time", **places, help="submissions that you marked late by mistake")  # type: ignore[arg-type]
     add("--late-penalty", type=float, metavar="PERCENT", help="the share of points that it costs")
-    add("--encoding", help="of a marking sheet in CSV, such as cp1251")
+    add("--platform", type=Path, metavar="FILE", help="Moodle's worksheet or Canvas's gradebook")
+    add("--column", metavar="NAME", help="the assignment's column in Canvas's gradebook")
+    add("--encoding", help="of that file or of a marking sheet in CSV, such as cp1251")
 
     parser = on_an_assignment(commands.add(decide))
     parser.add_argument("student", metavar="STUDENT", help="the student's id")

@@ -1,21 +1,27 @@
 """Hand out an assignment: a notebook for each student on the roster, and one key."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_lm.coursework import class_notebook
 from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.folders import claimed
 from course_lm.coursework.handout import notebook_file, tables_handed_out
 from course_lm.coursework.key import Key, new_key, read_key, write_key
+from course_lm.coursework.platforms import moodle
+from course_lm.coursework.platforms.uploads import as_zip
 from course_lm.coursework.reruns import (
     has_same_answers,
     require_same_assignment,
     require_same_students,
 )
-from course_lm.coursework.roster import Details
+from course_lm.coursework.roster import Details, Roster
 from course_lm.coursework.workers import Order, make_handouts
 from course_lm.errors import CourseError
 from course_lm.files import contents_of, write_whole
+
+HANDOUT = "handout.zip"
 
 
 @dataclass
@@ -26,12 +32,11 @@ class Assigned:
     """The former name of each student whose name was corrected."""
 
 
-def assign(
-    assignment: Assignment, students: dict[str, Details], out: Path, id_column: str
-) -> Assigned:
+def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool) -> Assigned:
     """Write what is not there yet, and correct names. No student's data ever change."""
+    students = roster.students
     with claimed(out, "key.json"):
-        key = key_to_extend(assignment, students, out, id_column)
+        key = key_to_extend(assignment, students, out, roster.id_column)
         known, done = key["students"], Assigned(key)
         orders: list[Order] = []
         for student, details in students.items():
@@ -56,7 +61,19 @@ def assign(
             known[student] = entry
         if orders:
             write_key(out, key)
+        if one_notebook or (out / class_notebook.NAME).exists():
+            write_whole(
+                out / class_notebook.NAME, class_notebook.class_notebook(assignment, key, out)
+            )
+        if roster.is_worksheet:
+            write_whole(out / HANDOUT, handout_zip(assignment, roster, out))
         return done
+
+
+def handout_zip(assignment: Assignment, roster: Roster, out: Path) -> bytes:
+    name = "-".join(re.findall(r"[^\W_]+", assignment.title.lower()))[:50] or "homework"
+    files = {moodle.name_in_zip(each, f"{name}.ipynb"): each.id for each in roster.listed}
+    return as_zip({name: notebook_file(out, id_).read_bytes() for name, id_ in files.items()})
 
 
 def key_to_extend(

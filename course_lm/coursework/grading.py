@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_lm.coursework import gradebook, ledger, reports
+from course_lm.coursework import gradebook, ledger, reports, returning
 from course_lm.coursework.decisions import chosen_files, standing_decisions
 from course_lm.coursework.folders import claimed
 from course_lm.coursework.intake import take_in
 from course_lm.coursework.key import Key, Question, is_written, read_key
 from course_lm.coursework.marking import gather_marks, read_sheets, reference
 from course_lm.coursework.matching import Work, match_files
+from course_lm.coursework.platforms.tables import read_table
 from course_lm.coursework.scoring import Result, score_student
+from course_lm.coursework.senders import Directory
 from course_lm.coursework.sheet_writer import Renewal, ToMark, plan_renewal, renew
 from course_lm.coursework.student_plots import plots_by_question
 from course_lm.errors import CourseError
@@ -26,6 +28,7 @@ class Outcome:
     strays: list[str]
     changes: list[gradebook.Change] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    next_steps: list[str] = field(default_factory=list)
 
 
 class Grading:
@@ -38,15 +41,26 @@ class Grading:
         self.before = self.ledger.grades or gradebook.grades_without_a_ledger(out)
         self.ledger.runs += 1
         self.by_variant = {entry["variant"]: entry for entry in key["students"].values()}
-        require_writable(*(out / name for name in gradebook.NAMES))
+        require_writable(*(out / name for name in (*gradebook.NAMES, *returning.NAMES)))
 
     def take_in(self, place: Path, is_late: bool | None = None) -> None:
         take_in(place, is_late, self.ledger, self.key, self.folder, self.out)
 
+    def use_platform(self, path: Path, column: str | None, encoding: str | None) -> None:
+        """Go by a worksheet or a gradebook from now on, for senders, lateness and the upload."""
+        column = column or (self.ledger.platform or {}).get("column")
+        self.ledger.platform = {"table": vars(read_table(path, encoding)), "column": column}
+        link = returning.link_to(self.key, self.ledger.platform)
+        returning.take_lateness(link, self.ledger.files)
+
     def conclude(self, encoding: str | None = None) -> Outcome:
         if not self.ledger.files and not self.ledger.grades:
             raise CourseError("There is nothing to grade yet. Give a folder or a zip of notebooks.")
-        work, strays = match_files(self.key, self.ledger.files, chosen_files(self.ledger))
+        link = returning.link_to(self.key, self.ledger.platform) if self.ledger.platform else None
+        directory = Directory(self.key, link.by_number if link else None)
+        work, strays = match_files(
+            self.key, self.ledger.files, chosen_files(self.ledger), directory
+        )
         to_mark = self.answers_to_mark(work)
         outcome, is_settled = Outcome([], strays), False
         while not is_settled:  # again, if a marker saved a sheet in the meantime
@@ -57,6 +71,11 @@ class Grading:
             is_settled = all(map(renew, renewals))
         outcome.changes = gradebook.changes_since(self.before, outcome.results)
         self.write_pages(outcome, to_mark)
+        if link:
+            files, outcome.next_steps = returning.files_to_return(
+                link, self.key, outcome.results, self.ledger.files, self.out
+            )
+            write_together(files)
         return outcome
 
     @property

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ Tables = dict[str, Columns]
 """One student's data, by question."""
 
 HOW_TO_HAND_IN = """\
-1. Run the first code cell. It holds your data, and shows **the list of what will be graded**.
+1. Run the set-up cell. It holds your data, and shows **the list of what will be graded**.
 2. For each question, put your result in place of the dots and run the cell. The answer appears \
 in the list. To change it, run the cell with another.
 3. Check the list, **save** the notebook, and hand in the `.ipynb` file. Your code is not run \
@@ -36,7 +37,7 @@ again."""
 CLOSING = """\
 ## Before you hand in
 
-Read the list under the first code cell: it is what will be graded. If you cannot see it, run \
+Read the list under the set-up cell: it is what will be graded. If you cannot see it, run \
 that cell. Then save."""
 SET_UP = """\
 # Set-up: run this cell first, and leave it as it is. It holds your data.
@@ -47,7 +48,7 @@ import pandas as pd
 import course_lm as clm
 
 clm.use_course_style()
-homework = clm.Homework({arguments})"""
+homework = clm.{call}"""
 
 
 def make_handout(
@@ -67,7 +68,7 @@ def make_handout(
     )
     # Indented as a code block, a name is shown letter for letter, whatever is in it.
     owner = "    " + " ".join(f"{details['name']} ({student})".split())
-    cells = homework_cells(assignment, owner, f"{token!r}, {{\n{questions}}}")
+    cells = homework_cells(assignment, owner, f"Homework({token!r}, {{\n{questions}}})")
     text = as_text(notebook(cells, course_lm={"variant": token}))
     return text, {
         "variant": token,
@@ -93,10 +94,10 @@ def homework_questions(assignment: Assignment, variants: dict[str, Variant]) -> 
     }
 
 
-def homework_cells(assignment: Assignment, owner: str, arguments: str) -> list[Cell]:
+def homework_cells(assignment: Assignment, owner: str, call: str) -> list[Cell]:
     opening = [f"# {assignment.title}", owner, assignment.instructions, HOW_TO_HAND_IN]
     install = install_lines(settings_of(assignment.course).address)
-    set_up = SET_UP.format(install=install and install + "\n", arguments=arguments)
+    set_up = SET_UP.format(install=install and install + "\n", call=call)
     tasks = enumerate(assignment.tasks, start=1)
     return [
         markdown_cell("title", "\n\n".join(filter(None, opening))),
@@ -127,14 +128,20 @@ def tables_handed_out(folder: Path, student: str, entry: Entry) -> Tables | None
     """Return a student's data: from the key or, for format 1, from their notebook."""
     if "data" in entry:
         return {name: dict(pairs) for name, pairs in entry["data"].items()}
+    questions = questions_handed_out(folder, student, entry)
+    return questions and {name: question["data"] for name, question in questions.items()}
+
+
+def questions_handed_out(folder: Path, student: str, entry: Entry) -> dict[str, Any] | None:
+    """Return what the student's notebook gives to ``Homework``, or None if it is damaged."""
     try:
         cells = read_notebook_json(notebook_file(folder, student))["cells"]
         calls = (re.search(r"(?s)clm\.Homework(\(.*)", cell["source"]) for cell in cells)
         token, questions = ast.literal_eval(next(filter(None, calls))[1])
-        tables = {name: questions[name]["data"] for name in entry["checks"]}
+        is_whole = all("data" in questions[name] for name in entry["checks"])
     except (CourseError, StopIteration, SyntaxError, ValueError, LookupError, TypeError):
         return None
-    return tables if token == entry["variant"] else None
+    return questions if is_whole and token == entry["variant"] else None
 
 
 def notebook_file(folder: Path, student: str) -> Path:

@@ -7,6 +7,7 @@ from tqdm import tqdm
 from course_lm.coursework.key import Key
 from course_lm.coursework.ledger import KEPT, Ledger
 from course_lm.coursework.places import files_in
+from course_lm.coursework.senders import sent_by
 from course_lm.coursework.submissions import read_submissions
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
@@ -31,13 +32,15 @@ def take_in(
             for file, raw in read_submissions(found):
                 if is_our_own and not file.answers:
                     continue  # a notebook as it was handed out
-                file.place = where
+                file.place, sent = where, sent_by(file.path)
+                file.is_late = sent is not None and sent.is_late
                 file.answers = {q: answer for q, answer in file.answers.items() if q in questions}
                 kept = known.setdefault((file.path, file.digest), file)
                 if kept is file:
                     ledger.files.append(file)
                 kept.gone_since = 0
-                kept.is_late = kept.is_late if is_late is None else is_late
+                if is_late is not None:
+                    kept.is_late, kept.is_timed_by_hand = is_late, True
                 if raw and not (out / KEPT / file.kept_name).exists():
                     write_whole(out / KEPT / file.kept_name, raw)
                 taken += 1

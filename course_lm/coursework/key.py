@@ -94,6 +94,11 @@ def derive(secret: str, *words: str) -> bytes:
     return hmac.digest(secret.encode(), json.dumps(words).encode(), "sha256")
 
 
+def class_token(key: Key) -> str:
+    """Return what marks the one notebook of a whole class as this assignment's."""
+    return "class-" + derive(key["secret"], "class").hex()[:24]
+
+
 def key_file(folder: Path) -> Path:
     if not (path := folder / "key.json").is_file():
         raise CourseError(f"There is no {path}. Give the folder that course-lm assign wrote.")

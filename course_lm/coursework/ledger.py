@@ -52,6 +52,8 @@ class Ledger:
     """Each student's total and status in the last gradebook."""
     written: dict[str, str] = field(default_factory=dict)
     """The digest of each gradebook file, to notice changes made in it by hand."""
+    platform: dict[str, Any] | None = None
+    """The last worksheet or gradebook given, so that the upload follows every regrade."""
 
     def as_text(self) -> str:
         return json.dumps({"format": FORMAT, **vars(self), "files": list(map(vars, self.files))})

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from course_lm.coursework.key import Key
+from course_lm.coursework.key import Key, class_token
 from course_lm.coursework.senders import Directory
 from course_lm.coursework.submissions import MAX_BYTES, Submission
 
@@ -49,13 +49,13 @@ class Traced:
 
 
 def match_files(
-    key: Key, files: list[Submission], chosen: dict[str, str]
+    key: Key, files: list[Submission], chosen: dict[str, str], directory: Directory
 ) -> tuple[dict[str, Work], list[str]]:
     """Return each student's work, and a sentence for each file that is nobody's.
 
     ``chosen`` has the digest of the file that a person has decided is a student's work.
     """
-    traced = trace(key, files)
+    traced = trace(key, files, directory)
     by_digest: dict[str, list[Traced]] = defaultdict(list)
     for each in traced:
         by_digest[each.file.digest].append(each)
@@ -83,12 +83,12 @@ def match_files(
     return work, strays
 
 
-def trace(key: Key, files: list[Submission]) -> list[Traced]:
+def trace(key: Key, files: list[Submission], directory: Directory) -> list[Traced]:
     owners = {entry["variant"]: student for student, entry in key["students"].items()}
-    directory, traced = Directory(key), []
+    traced = []
     for file in files:
         owner = owners.get(file.variant or "")
-        if owner is None:
+        if owner is None and file.variant != class_token(key):
             file = replace(file, fault=file.fault or "wrong-assignment", answers={})
         others = [named for named in directory.named_in(file.path) if owner not in named]
         traced.append(Traced(file, owner, frozenset().union(*others)))

@@ -18,6 +18,7 @@ from course_lm.coursework.sheet_writer import ToMark
 from course_lm.coursework.tallies import handed_in, scored_little, spread, tally
 from course_lm.files import write_whole
 from course_lm.teaching.catalogue import Catalogue
+from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
 
 
 def with_code(text: str) -> Markup:
@@ -31,6 +32,13 @@ PAGES.filters |= {"with_code": with_code, "in_words": in_words, "points": "{:.4g
 
 def feedback_page(key: Key, result: Result) -> str:
     return PAGES.get_template("feedback.html").render(key=key, result=result, possible=out_of(key))
+
+
+def feedback_notebook(key: Key, result: Result) -> str:
+    """Return the page as a notebook. One line of HTML is safe from Markdown, but not from maths."""
+    body = feedback_page(key, result).partition("<main>")[2].partition("</main>")[0]
+    line = body.replace("\n", "&#10;").replace("\r", "").replace("$", "<span>$</span>")
+    return as_text(notebook([markdown_cell("feedback", f"<div>{line}</div>")]))
 
 
 def write_answer_pages(folder: Path, key: Key, question: Question, answers: list[ToMark]) -> None:

@@ -6,7 +6,8 @@ from course_lm.coursework.amending import changes_in_checks, changes_in_question
 from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.handout import make_handout, tables_handed_out
 from course_lm.coursework.key import Entry, Key, questions_of
-from course_lm.coursework.roster import Details, find_column
+from course_lm.coursework.platforms.tables import find_column
+from course_lm.coursework.roster import Details
 from course_lm.errors import CourseError
 
 

@@ -6,14 +6,24 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from course_lm.coursework.key import Key
+from course_lm.coursework.platforms import canvas, moodle
+from course_lm.coursework.platforms.uploads import Sent
 
 MOST_WORDS = 8
-PARTICIPANT_NUMBER = re.compile(r"_\d+_assignsubmission_")
-"""Moodle's own number for a student, which may equal anyone's id by chance."""
+
+
+def sent_by(path: str) -> Sent | None:
+    """Read the name that Moodle or Canvas gives to a handed-in file."""
+    return moodle.sent_by(path[-600:]) or canvas.sent_by(path[-600:])
 
 
 class Directory:
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: Key, by_number: dict[str, str] | None = None) -> None:
+        self.by_number = by_number
+        self.by_canvas_id = {
+            student if key["id_column"] == "ID" else entry["details"].get("ID"): student
+            for student, entry in key["students"].items()
+        }
         self.called: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for student, entry in key["students"].items():
             self.called[words_in(student)].add(student)
@@ -25,8 +35,15 @@ class Directory:
 
     def named_in(self, path: str) -> list[set[str]]:
         """Return a set for each mention, of more than one student if they are namesakes."""
+        if sent := sent_by(path):
+            if self.by_number and sent.number in self.by_number:
+                return [{self.by_number[sent.number]}]
+            if not moodle.sent_by(path) and sent.number in self.by_canvas_id:
+                return [{self.by_canvas_id[sent.number]}]
+            if moodle.sent_by(path) or words_in(sent.name) in self.called:
+                path = sent.name  # the platform's numbers may equal anyone's id by chance
         mentions = []
-        for part in PurePosixPath(PARTICIPANT_NUMBER.sub("_", path[-400:])).parts:
+        for part in PurePosixPath(path[-400:]).parts:
             words = words_in(part.removesuffix(".ipynb"))
             spans = [
                 (start, end)

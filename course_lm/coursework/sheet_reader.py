@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from course_lm.coursework.spreadsheets import as_typed
 from course_lm.errors import CourseError
 from course_lm.reading.source import as_utf8
-from course_lm.reading.workbook import load
+from course_lm.reading.workbook import require_small
 
 COLUMNS = ["student_id", "answer", "figures", "plots", "mark", "out of", "comment", "ref"]
 """The ref stands beyond the mark, so that no block of columns can be sorted alone unnoticed."""
@@ -75,8 +76,16 @@ def workbook_tables(path: Path, raw: bytes) -> list[list[list[Any]]]:
         is_percent = isinstance(cell.value, int | float) and "%" in cell.number_format
         return f"{cell.value:.0%}" if is_percent else cell.value
 
-    with warnings.catch_warnings(action="ignore"):
-        book = load(str(path), raw, values=True)
+    import openpyxl
+
+    try:
+        require_small(str(path), zipfile.ZipFile(io.BytesIO(raw)))
+        with warnings.catch_warnings(action="ignore"):  # about styles and the like
+            book = openpyxl.load_workbook(io.BytesIO(raw), data_only=True, keep_links=False)
+    except CourseError:
+        raise
+    except Exception as error:  # openpyxl has no one error for a damaged file
+        raise CourseError(f"{path} is damaged, or is not an .xlsx workbook ({error}).") from None
     return [[list(map(shown, row)) for row in page.iter_rows()] for page in book.worksheets]
 
 

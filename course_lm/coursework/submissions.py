@@ -12,11 +12,12 @@ from typing import Any
 
 from course_lm.coursework.places import Found, members_of
 from course_lm.teaching.check_table import Answer
-from course_lm.teaching.records import latest, own_records, records_in
+from course_lm.teaching.records import latest, own_records, records_in, time_of
 
 MAX_BYTES = 30_000_000
 MAX_IN_A_ZIP = 10
 VARIANT = re.compile(r"clm-[0-9a-f]{24}")
+CLASS = re.compile(r"for_student\(student_id, '(class-[0-9a-f]{24})")
 OTHER_FILES = {
     "a PDF": ".pdf",
     "a picture": ".png .jpg .jpeg .gif .svg .heic .webp .bmp .tif .tiff",
@@ -45,6 +46,8 @@ class Submission:
     """Records that were damaged, or made in someone else's notebook."""
     place: str = ""
     is_late: bool = False
+    is_timed_by_hand: bool = False
+    """Whether the instructor has said if it was late, which outranks the platform."""
     gone_since: int = 0
     """The run that looked in the same place, and no longer found this file there."""
 
@@ -102,12 +105,16 @@ def named_kind(path: str) -> str:
 def read_notebook(submission: Submission, notebook: dict[str, Any]) -> None:
     # Every output carries all the answers so far, so the same record is there many times.
     records = list({json.dumps(record): record for record in records_in(notebook)}.values())
-    sources = ("".join(cell.get("source", "")) for cell in notebook["cells"])
+    sources = ["".join(cell.get("source", "")) for cell in notebook["cells"]]
     set_up = [source for source in sources if "Homework(" in source]
     stamp = notebook.get("metadata", {}).get("course_lm")
     # Pasted cells can bring another's variant along, so the stamp counts if anything bears it out.
     in_cells, stamped = VARIANT.findall(f"{set_up} {records}"), VARIANT.findall(str(stamp))
     variant = next(iter([v for v in stamped if v in in_cells] + in_cells + stamped), None)
+    if shared := CLASS.search("".join(s for s in sources if "for_student(" in s)):
+        # In a class's one notebook the id can change, and the last one typed counts.
+        sound = [r for v in set(VARIANT.findall(str(records))) for r in own_records(records, v)]
+        variant = max(sound, key=time_of)["variant"] if sound else shared[1]
     own = own_records(records, variant)
     submission.variant, submission.ignored = variant, len(records) - len(own)
     submission.answers = {question: record["answer"] for question, record in latest(own).items()}

@@ -13,9 +13,10 @@ import pandas as pd
 
 from course_lm.course import HEADING
 from course_lm.errors import CourseError
+from course_lm.markdown import inline
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.hosted import hosted_links
-from course_lm.publishing.markup import TEMPLATES, inline
+from course_lm.publishing.markup import TEMPLATES
 from course_lm.teaching.check_table import Row, otherwise, out_of_order
 from course_lm.teaching.exhibits import as_html
 from course_lm.teaching.kinds import Exercise, Withheld

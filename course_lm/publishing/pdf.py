@@ -1,9 +1,5 @@
 """Bind the site's pages into one, and print it with the Chromium on the path."""
 
-import os
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urldefrag, urljoin
@@ -11,23 +7,10 @@ from urllib.parse import urldefrag, urljoin
 from bs4 import BeautifulSoup
 from markupsafe import Markup
 
-from course_lm.errors import CourseError
+from course_lm.printing import print_to_pdf
 from course_lm.publishing.markup import TEMPLATES
 
-NAMES = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "msedge",
-)
 ONLY_ON_SCREEN = ".course-links, .course-starter, .headerlink, form, input, script"
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, NAMES)), None)
 
 
 def write_pdf(chromium: str, site: Path, name: str) -> None:
@@ -54,20 +37,3 @@ def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
         yield path, article.select("h1")[0].get_text(), Markup(article)
         following = page.select_one("link[rel=next]")
         path = urljoin(path, str(following["href"])) if following else ""
-
-
-def print_to_pdf(chromium: str, page: Path, pdf: Path) -> None:
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        command = [
-            chromium,
-            *("--headless", "--disable-gpu", "--no-first-run", f"--user-data-dir={profile}"),
-            *OFFLINE,
-            *(["--no-sandbox"] if is_root else []),
-            "--virtual-time-budget=120000",  # lets MathJax finish
-            *("--no-pdf-header-footer", "--generate-pdf-document-outline", f"--print-to-pdf={pdf}"),
-            page.resolve().as_uri(),
-        ]
-        done = subprocess.run(command, capture_output=True, check=False)
-    if done.returncode or not pdf.is_file():
-        raise CourseError(f"Chromium made no PDF:\n{done.stderr.decode(errors='replace')[-2000:]}")

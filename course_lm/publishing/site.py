@@ -8,9 +8,10 @@ from pathlib import Path
 from course_lm.course import PACKAGE
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
+from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.package import students_wheel, wheel_path, write_package
-from course_lm.publishing.pdf import NAMES, find_chromium, write_pdf
+from course_lm.publishing.pdf import write_pdf
 from course_lm.publishing.running import run_all, write_notebook
 from course_lm.publishing.slides import write_decks
 from course_lm.publishing.staging import run_sphinx
@@ -22,7 +23,7 @@ def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
     """Build in a scratch folder, so that a failed build leaves the last site as it was."""
     chromium = find_chromium() if pdf else None
     if pdf and not chromium:
-        raise CourseError(f"--pdf needs Chromium on the path, as one of: {', '.join(NAMES)}.")
+        raise CourseError("--pdf needs Chromium, Chrome or Edge. Set COURSE_LM_BROWSER to one.")
     is_a_site = (out / MANIFEST).is_file() or (out / ".buildinfo").is_file()
     if out.exists() and not is_a_site and any(not p.name.startswith(".") for p in out.iterdir()):
         raise CourseError(f"{out} holds other files. Give --out a new or empty folder.")

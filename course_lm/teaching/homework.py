@@ -14,6 +14,7 @@ from course_lm.errors import CourseError, suggest
 from course_lm.teaching.answers import is_blank, read_answer, spell_answer
 from course_lm.teaching.exhibits import display_exhibits
 from course_lm.teaching.journal import Journal
+from course_lm.teaching.lockers import unlock
 from course_lm.teaching.receipts import AnswerList, Receipt
 from course_lm.teaching.records import Record, latest, time_of
 from course_lm.teaching.workspace import comes_from, students_variables
@@ -53,6 +54,22 @@ class Homework:
             self._records = [r for r in self._journal.read() if r["question"] in questions]
             self._journal.write(self._records)
             self._show_list()
+
+    @classmethod
+    def for_student(cls, student_id: object, token: str, lockers: list[str]) -> "Homework":
+        """Open one student's assignment, in a notebook that the whole class shares."""
+        if not (typed := str(student_id).strip()):
+            raise CourseError("Type your id between the quotes in the cell above, and run it.")
+        if (found := unlock(token, typed, lockers)) is None:
+            raise CourseError(
+                f"There is no student {typed!r} in this notebook. Correct the cell above, and run "
+                "both cells again. If you enrolled late, ask for the newest notebook."
+            )
+        initials, variant, questions = found
+        print(
+            f"These are the data of {typed}" + (f", whose initials are {initials}" * bool(initials))
+        )
+        return cls(variant, questions)
 
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""

@@ -76,7 +76,11 @@ class Exercise:
 
     @property
     def needs_computer(self) -> bool:
-        return self.gives_data or self.skill == "simulate" or self.kind == "model"
+        """Whether an exam on paper must leave this out. For a short table, set it to False."""
+        asks_for_code = (
+            self.skill == "simulate" or self.kind == "model" or "load_data" in self.prompt
+        )
+        return self.gives_data or asks_for_code
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         """Tell whether these data show what the question is about. If not, others are drawn."""

@@ -58,7 +58,8 @@ def checked(exercise: Exercise) -> Exercise:
     if isinstance(exercise, Withheld):
         return exercise
     name, needed = type(exercise).__name__, ["id", "title", "hint", "explanation", "__doc__"]
-    needed += ["options", "why_not"] if isinstance(exercise, Choice) else []
+    if isinstance(exercise, Choice):
+        needed += ["options", "why_not"] if type(exercise).slips is Choice.slips else ["options"]
     needed += ["rubric"] if isinstance(exercise, Written) else []
     if absent := [field for field in needed if not getattr(exercise, field, None)]:
         listed = ", ".join(absent).replace("__doc__", "a docstring, which is the prompt")
@@ -87,6 +88,11 @@ def setting_fault(exercise: Exercise) -> str | None:
             return "each option needs one small letter"
         if type(exercise).solve is Choice.solve and correct not in letters:
             return "correct must be the letter of one of the options"
-        if correct and (absent := letters - exercise.why_not.keys() - {correct}):
+        is_explained = type(exercise).slips is not Choice.slips
+        if (
+            correct
+            and not is_explained
+            and (absent := letters - exercise.why_not.keys() - {correct})
+        ):
             return f"why_not has no feedback for {min(absent)!r}"
     return None

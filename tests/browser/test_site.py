@@ -13,8 +13,8 @@ import pytest
 import course_lm as clm
 from course_lm.course import INSTALLED, Course
 from course_lm.coursework.lessons import anchor
+from course_lm.printing import OFFLINE, find_chromium
 from course_lm.publishing.edition import Edition
-from course_lm.publishing.pdf import OFFLINE, find_chromium
 from course_lm.publishing.site import build_site
 
 pytestmark = pytest.mark.skipif(

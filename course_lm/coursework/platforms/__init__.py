@@ -1,0 +1,1 @@
+"""A file for each outside format: what Moodle and Canvas export, and what they take back."""
