@@ -4,6 +4,7 @@ parts:
   - caption: Start here
     chapters:
       - file: book/reference/getting-started
+      - file: book/reference/primer
   - caption: Fitting a model
     numbered: 1
     chapters:
@@ -34,6 +35,24 @@ parts:
       - file: book/chapters/13-choosing-a-model
       - file: book/chapters/14-computation
       - file: book/chapters/15-case-study
+  - caption: Groups and causes
+    numbered: 1
+    chapters:
+      - file: book/chapters/16-comparing-groups
+      - file: book/chapters/17-designed-experiments
+      - file: book/chapters/18-cause-and-effect
+  - caption: Further models
+    numbered: 1
+    chapters:
+      - file: book/chapters/19-curves
+      - file: book/chapters/20-grouped-data
+      - file: book/chapters/21-many-predictors
+      - file: book/chapters/22-yes-or-no-and-counts
+  - caption: Theory and practice
+    numbered: 1
+    chapters:
+      - file: book/chapters/23-why-least-squares-works
+      - file: book/chapters/24-a-whole-study
   - caption: Reference
     chapters:
       - file: book/reference/your-own-data

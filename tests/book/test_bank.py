@@ -1,6 +1,7 @@
 """Every exercise, on the book's data and on many students' data."""
 
 import re
+import sys
 from collections import Counter
 
 import numpy as np
@@ -11,7 +12,7 @@ import course_lm as clm
 from course_lm.course import INSTALLED, Course
 from course_lm.teaching.catalogue import Catalogue
 from course_lm.teaching.check_table import look_up
-from course_lm.teaching.kinds import SKILLS, are_distinct
+from course_lm.teaching.kinds import DIFFICULTIES, are_distinct
 from course_lm.teaching.solutions import solution_code
 
 BANK = Catalogue(Course(INSTALLED))
@@ -36,17 +37,28 @@ def test_ids_are_unique():
 
 
 @pytest.mark.parametrize("chapter", BANK.course.chapters, ids=lambda chapter: chapter.name)
-def test_a_chapter_has_six_exercises_of_mixed_skills_and_four_with_personal_data(chapter):
+def test_a_chapter_has_eight_exercises_of_mixed_skills_and_difficulty(chapter):
     exercises = [each.exercise for each in BANK.of_chapter(chapter.path)]
-    assert len(exercises) >= 6
-    assert {each.skill for each in exercises} == set(SKILLS)
+    assert len(exercises) >= 8
+    assert len({each.skill for each in exercises}) >= 4
+    assert {each.difficulty for each in exercises} == set(DIFFICULTIES)
     assert sum(each.kind != "written" and each.data is not None for each in exercises) >= 4
+
+
+@pytest.mark.parametrize("skill", ["read a plot", "read output"])
+def test_thirty_exercises_of_a_reading_skill_have_personal_variants_for_exams(skill):
+    exercises = [each for _, each in EVERY if each.skill == skill]
+    assert len(EVERY) >= 200
+    assert len(exercises) >= 30
+    assert all(each.data and each.has_exhibits and not each.needs_computer for each in exercises)
 
 
 @cases(CHECKED)
 def test_the_printed_solution_runs_and_is_accepted(source):
     practice = clm.exercise(source.id)
     names = {"clm": clm, "np": np, "pd": pd, "data": practice.data}
+    if source.has_exhibits or source.working(practice.data):  # the solution is by hand
+        names = vars(sys.modules[type(source).__module__]) | names | {"self": source}
     exec(solution_code(source) or f"answer = {source.correct!r}", names)
     assert practice.check(names["answer"]).verdict == "right"
 
@@ -75,6 +87,8 @@ def test_students_variants_tell_the_solution_from_every_slip(source):
         answers.add(str(rows[0]["value"]))
     if source.data and source.kind != "choice":
         assert len(answers) > 2
+    if source.has_exhibits:
+        assert len(answers) > 1
 
 
 @cases(EVERY)

@@ -31,7 +31,15 @@ def test_every_chapter_has_exercises_slides_and_a_place_in_the_contents():
         assert (chapter.name, bool(chapter.aim)) == (chapter.path.stem, True)
         assert "**You need:**" in cells[0].source
         assert OURS.catalogue.of_chapter(chapter.path)
-        assert sum("slide" in cell.metadata for cell in cells) >= 8
+        slides = [cell.metadata.slide for cell in cells if "slide" in cell.metadata]
+        assert len(slides) >= 8
+        assert all(slide.get("notes") for slide in slides)
+        assert sum("answer" in slide for slide in slides) >= 2
+        text = "\n".join(cell.source for cell in cells)
+        assert text.count("**Quick check.**") >= 2
+        assert all(part in text for part in ("## In R and statsmodels", "## Further reading"))
+        assert "noqa" not in text
+        assert "course-explorer" in str([cell.get("outputs") for cell in cells])
         for cell in cells:  # the stored text has the numbers that the contents give
             assert OURS.text(cell.source, chapter.path) == cell.source
 
