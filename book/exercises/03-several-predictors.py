@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Interval, Model, Number, Numbers, Remeasured, Sampled, Written
+from course_lm.teaching import (
+    Interval,
+    Model,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+)
 
 BODY_FAT = Remeasured("body_fat", "bodyfat ~ triceps + midarm")
 LARCHES = Remeasured("larches", "length ~ nitrogen + phosphor + potassium", decimals=0)
@@ -25,6 +35,7 @@ class ModelForTheQuestion(Model):
     id = "model-for-like-birds"
     title = "From a question to a formula"
     section = "Holding a predictor fixed"
+    difficulty = "easy"
     skill = "interpret"
     data = PENGUINS
     hint = "What is being averaged? What differs between the birds, and what stays the same?"
@@ -64,6 +75,7 @@ class SolveTheNormalEquations(Numbers):
     id = "normal-equations-body-fat"
     title = "Solve the normal equations"
     section = "By hand: the design matrix"
+    difficulty = "medium"
     data = BODY_FAT
     labels = ("triceps", "midarm")
     hint = "`np.column_stack` builds X, which has three columns. `np.linalg.solve` does the rest."
@@ -101,6 +113,7 @@ class FiveMillimetresMore(Interval):
     id = "five-mm-same-midarm"
     title = "Five millimetres more, all else alike"
     section = "What it means"
+    difficulty = "medium"
     data = BODY_FAT
     hint = "Write the model's average for each group, and subtract. Which terms are left?"
     explanation = (
@@ -140,6 +153,7 @@ class HalfAnAdjustment(Number):
     id = "half-an-adjustment"
     title = "Half an adjustment"
     section = "Seeing one coefficient"
+    difficulty = "hard"
     skill = "find the mistake"
     data = LARCHES
     hint = "Both axes of an added-variable plot show residuals."
@@ -181,15 +195,17 @@ class ASlopeFromNothing(Number):
     id = "slope-from-nothing"
     title = "A slope from nothing"
     section = "When it fails: the variable you did not measure"
+    difficulty = "hard"
     skill = "simulate"
     data = BODY_FAT
     within = 0.04
     hint = "`clm.simulate` gives one column for each study. Fit each with `clm.lm_fit` in a loop."
     explanation = (
         "The slopes do not centre on zero. People with larger midarms have thicker skinfolds, so "
-        "midarm takes credit for the predictor that was left out. The average is the true slope "
-        "for triceps times the slope of `triceps ~ midarm`. Repeating the study does not remove "
-        "this bias. A loop of fits works; this code applies the slope's formula to every column."
+        "the slope for midarm includes part of the effect of triceps. The average is the true "
+        "slope for triceps times the slope of `triceps ~ midarm`. Repeating the study does not "
+        "remove this bias. A loop of fits works; this code applies the slope's formula to every "
+        "column."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -221,6 +237,7 @@ class ReplyAboutAsh(Written):
     id = "reply-about-ash"
     title = "Does ash make larches grow?"
     section = "When it fails: the variable you did not measure"
+    difficulty = "medium"
     data = LARCHES
     hint = "Compare the two intervals for `residu`. Then ask who decided each tree's ash content."
     rubric = (
@@ -229,10 +246,10 @@ class ReplyAboutAsh(Written):
         "says that observed trees cannot prove a cause, nor a wide interval rule one out",
     )
     explanation = (
-        "Ash is correlated with all three minerals, and alone it takes credit for them. With "
-        "them held fixed, most of its slope goes. The interval is wide, so ash has not been shown "
-        "to be irrelevant either. Nobody assigned ash to these trees: the claim needs an "
-        "experiment that gives the product to trees chosen at random."
+        "Ash is correlated with all three minerals, so its slope alone includes part of theirs. "
+        "With them held fixed, its slope is much smaller. The interval is wide, so ash has not "
+        "been shown to be irrelevant either. Nobody assigned ash to these trees: the claim needs "
+        "an experiment that gives the product to trees chosen at random."
     )
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
@@ -247,3 +264,267 @@ class ReplyAboutAsh(Written):
             f"slope and 95% interval, {name}": [fit.coef["residu"], *fit.confint().loc["residu"]]
             for name, fit in (("alone", alone), ("adjusted", adjusted))
         }
+
+
+def fields_in_three_climates(rng: np.random.Generator) -> pd.DataFrame:
+    """Make fields in which more fertiliser is used where there is less rain."""
+    rain = np.repeat([800, 600, 400], 12)
+    fertiliser = np.tile(np.linspace(0, 4, 12), 3) + (800 - rain) / 100 + 1
+    slope = rng.uniform(1.2, 3)
+    harvest = rng.normal(slope * fertiliser + (slope + 2) * rain / 100, 0.5)
+    return pd.DataFrame({"rain": rain, "fertiliser": fertiliser, "harvest": harvest}).round(1)
+
+
+class SlopeWithinGroups(Number):
+    """The plot shows the harvest of 36 fields against the fertiliser used on them. The fields have
+    three levels of yearly rain. Estimate from the plot the coefficient of `fertiliser` in
+    `harvest ~ fertiliser + rain`, in tonnes per bag.
+    """
+
+    id = "slope-within-rain-groups"
+    title = "See the adjusted slope"
+    section = "Holding a predictor fixed"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(fields_in_three_climates)
+    within = 0.5
+    hint = "Holding rain fixed means looking at one kind of symbol at a time."
+    explanation = (
+        "The coefficient is the slope within a rain group, which is positive. Over all the fields "
+        "the trend is flat or falls, because the dry fields get the most fertiliser and have the "
+        "smallest harvests. Rain is a confounder that hides the rise."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketch = Sketch.around(
+            "Fertiliser (bags)", data["fertiliser"], "Harvest (tonnes)", data["harvest"]
+        )
+        for group, (rain, fields) in enumerate(data.groupby("rain")):
+            sketch.points(fields["fertiliser"], fields["harvest"], group, f"{rain} mm of rain")
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return clm.lm("harvest ~ fertiliser + rain", data).coef["fertiliser"]
+
+    def working(self, data: pd.DataFrame) -> str:
+        slope = self.solve(data)
+        return (
+            f"Each group covers 4 bags, and rises by about {4 * slope:.1f} tonnes over them. "
+            f"The slope is about {4 * slope:.1f} / 4 = {slope:.1f} tonnes per bag."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        return {
+            "That is the trend over all the fields, which does not hold rain fixed.": (
+                clm.lm("harvest ~ fertiliser", data).coef["fertiliser"]
+            ),
+            "That is the whole rise in one group. Divide it by the change in bags.": (
+                4 * self.solve(data)
+            ),
+        }
+
+
+def houses(rng: np.random.Generator) -> pd.DataFrame:
+    size = rng.uniform(40, 120, 40)
+    age = rng.normal(0.5 * size, 7).clip(1)
+    price = rng.normal(80 + 3 * size - rng.uniform(1.5, 3.5) * age, 6)
+    return pd.DataFrame({"size": size, "age": age, "price": price}).round()
+
+
+class ReadAnAddedVariablePlot(Number):
+    """For 40 houses, `price` is in thousands of euros, `age` in years and `size` in m². Plot A
+    shows price against age. Plot B is the added-variable plot for age in `price ~ age + size`. Two
+    houses have the same size, but one is 10 years older. Estimate the fitted price of the older
+    house minus that of the newer one, in thousands of euros.
+    """
+
+    id = "added-variable-houses"
+    title = "Which plot answers the question?"
+    section = "Seeing one coefficient"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(houses, seed=2)
+    within = 5
+    hint = "Choose the plot whose slope holds size fixed. Follow its line for 10 years."
+    explanation = (
+        "The slope of the added-variable plot is the coefficient of age with size held fixed. "
+        "Plot A rises only because the older houses tend to be larger."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        age_left = clm.lm("age ~ size", data).residuals
+        price_left = clm.lm("price ~ size", data).residuals
+        panels = [
+            ("A", "Age (years)", data["age"], "Price (thousands)", data["price"]),
+            ("B", "Age residual (years)", age_left, "Price residual (thousands)", price_left),
+        ]
+        sketches = []
+        for title, x_label, x, y_label, y in panels:
+            ends = np.array([x.min(), x.max()])
+            line = np.polyval(np.polyfit(x, y, 1), ends)
+            sketch = Sketch.around(x_label, x, y_label, np.r_[y, line], title)
+            sketch.line(ends, line, "fit")
+            sketch.points(x, y, "data")
+            sketches.append(sketch)
+        return sketches
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return 10 * clm.lm("price ~ age + size", data).coef["age"]
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            "In plot B the line is at 0 for an age residual of 0. For a residual of 10 years it "
+            f"is at about {self.solve(data):.0f}, so that is the difference."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        return {
+            "That comes from plot A, which does not hold size fixed.": (
+                10 * clm.lm("price ~ age", data).coef["age"]
+            ),
+            "That is the difference for one year. The houses differ by 10.": self.solve(data) / 10,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        reaches_ten = clm.lm("age ~ size", data).residuals.max() > 10
+        return reaches_ten and clm.lm("price ~ age", data).coef["age"] > 1
+
+
+class SlopeAloneFromOutput(Number):
+    """The output gives the coefficients of three models for the same 60 smokers. `pressure` is
+    blood pressure in mm of mercury; `age` and `years_smoked` are in years. Find the missing slope.
+    """
+
+    id = "slope-alone-from-output"
+    title = "The missing slope"
+    section = "Holding a predictor fixed"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("smokers", ["pressure", "years_smoked", "age"], 60, seed=2)
+    within = 0.005
+    hint = "A slope alone is the predictor's own coefficient plus a part from the one left out."
+    explanation = (
+        "People who have smoked for longer are older. So the slope for years of smoking alone "
+        "includes the coefficient of age, times the extra age that comes with one more year."
+    )
+
+    def printed(self, data: pd.DataFrame) -> list[float]:
+        _, own, age = clm.lm("pressure ~ years_smoked + age", data).coef
+        d = clm.lm("age ~ years_smoked", data).coef["years_smoked"]
+        return [round(value, 3) for value in (own, age, d)]
+
+    def show(self, data: pd.DataFrame) -> Any:
+        own, age, d = self.printed(data)
+        return (
+            "Slopes (intercepts not shown)\n\n"
+            f"pressure ~ years_smoked + age\n  years_smoked {own:7.3f}\n  age {age:16.3f}\n\n"
+            f"age ~ years_smoked\n  years_smoked {d:7.3f}\n\n"
+            "pressure ~ years_smoked\n  years_smoked       ?"
+        )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        own, age, d = self.printed(data)
+        return own + d * age
+
+    def working(self, data: pd.DataFrame) -> str:
+        own, age, d = self.printed(data)
+        return f"The slope alone is {own} + {d} × {age} = {own + d * age:.3f}."
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        own, age, d = self.printed(data)
+        return {
+            "That is the slope with age held fixed. It changes when age is left out.": own,
+            "Multiply the coefficient of age by the slope of age on years smoked.": own + age,
+            "You subtracted the part that comes from age. Add it.": own - d * age,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return self.printed(data)[1] > 0.2
+
+
+class CompareTwoPeople(Number):
+    """The output is for `weight_1971 ~ height + age`, fitted to 80 adults. Weight is in kg, height
+    in cm and age in years. Person A is 10 cm taller than person B, and 20 years younger. What is
+    the fitted weight of A minus the fitted weight of B, in kg?
+    """
+
+    id = "two-people-two-differences"
+    title = "Two differences at once"
+    section = "What it means"
+    skill = "read output"
+    difficulty = "easy"
+    data = Sampled("smokers", ["weight_1971", "height", "age"], 80)
+    within = 0.05
+    hint = "Multiply each coefficient by the difference in its predictor, A minus B."
+    explanation = (
+        "Each predictor adds its coefficient times its own difference. The difference in age is "
+        "negative, because A is younger. The intercept is the same for both people, and cancels."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        table = clm.lm("weight_1971 ~ height + age", data).coef_table()
+        return table[["estimate", "std_error"]].round(3)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        _, height, age = self.show(data)["estimate"]
+        return 10 * height - 20 * age
+
+    def working(self, data: pd.DataFrame) -> str:
+        _, height, age = self.show(data)["estimate"]
+        return f"The difference is 10 × {height} + (−20) × ({age}) = {self.solve(data):.2f} kg."
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        intercept, height, age = self.show(data)["estimate"]
+        return {
+            "A is younger, so the difference in age is negative.": 10 * height + 20 * age,
+            "That compares people of the same age. These two differ in age too.": 10 * height,
+            "You added the intercept. It cancels in a difference.": intercept + self.solve(data),
+        }
+
+
+class SmokingAndAge(Numbers):
+    """`data` holds 100 American smokers, with `age` and `years_smoked` in 1971, and blood
+    `pressure` in 1982, in mm of mercury. A newspaper says that blood pressure rises with every year
+    of smoking. Compare two groups of people, of which the first has smoked for 10 years longer.
+
+    (a) With nothing held fixed, estimate the first group's mean pressure minus the second's.
+
+    (b) Estimate the same difference if the groups have the same age.
+
+    (c) Give the upper end of the 95% confidence interval for the difference in (b).
+    """
+
+    id = "smoking-years-and-age"
+    title = "Years of smoking, or years of life?"
+    section = "A real confounder: cabins"
+    skill = "case study"
+    difficulty = "medium"
+    data = Sampled("smokers", ["pressure", "years_smoked", "age"], 100)
+    labels = ("a", "b", "c")
+    within = 0.02
+    hint = "Fit two models, with and without `age`. Each answer is for 10 years, not for one."
+    explanation = (
+        "People who have smoked for longer are older, and blood pressure rises with age. With age "
+        "held fixed, the difference shrinks or reverses. The interval is wide, because people of "
+        "the same age have smoked for similar times. So these data do not support the newspaper, "
+        "but they also do not show that smoking is harmless."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        alone = clm.lm("pressure ~ years_smoked", data)
+        adjusted = clm.lm("pressure ~ years_smoked + age", data)
+        upper = adjusted.confint().loc["years_smoked", "upper"]
+        return 10 * np.array([alone.coef["years_smoked"], adjusted.coef["years_smoked"], upper])
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, b, c = self.solve(data)
+        alone = clm.lm("pressure ~ years_smoked", data).confint().to_numpy()
+        return {
+            "Those are for one year. The groups differ by 10.": [a / 10, b / 10, c / 10],
+            "In (c) you used the model without age.": [a, b, 10 * alone[1, 1]],
+            "In (c) you gave the lower end.": [a, b, 2 * b - c],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        a, b, c = self.solve(data)
+        return a > 2 and b < a / 2 and 2 * b - c < 0 < c
