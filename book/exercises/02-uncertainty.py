@@ -7,7 +7,17 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Interval, Number, Remeasured, Sampled, Written
+from course_lm.teaching import (
+    Choice,
+    Interval,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+)
 
 PENGUINS = Sampled("penguins", ["body_mass_g", "flipper_length_mm"], 12)
 
@@ -20,6 +30,7 @@ class SlopeErrorByHand(Number):
     id = "slope-error-by-hand"
     title = "A standard error by hand"
     section = "The standard error by hand"
+    difficulty = "medium"
     data = Remeasured("body_fat", "bodyfat ~ triceps")
     hint = "Find the RSE first. Then divide by the square root of the predictor's sum of squares."
     explanation = (
@@ -60,6 +71,7 @@ class IntervalForTenMillimetres(Interval):
     id = "slope-interval-ten-mm"
     title = "An interval in useful units"
     section = "Which slopes are plausible?"
+    difficulty = "medium"
     data = PENGUINS
     hint = "`confint` takes a `level`. Its row for the slope is for a difference of 1 mm."
     explanation = (
@@ -96,6 +108,7 @@ class MeaningOfASlopePValue(Choice):
     id = "meaning-of-slope-p-value"
     title = "What a p-value says"
     section = "Could the slope be zero?"
+    difficulty = "easy"
     options = {
         "a": "Given the t that this survey found, there is a 3% chance that the true slope is 0.",
         "b": "If the survey were repeated many times, 97% of them would give a significant t.",
@@ -108,7 +121,7 @@ class MeaningOfASlopePValue(Choice):
         "b": "How often a repeat succeeds depends on the true slope, which nobody knows.",
         "c": "A p-value does not measure the size or the importance of an association.",
     }
-    hint = "A p-value can be found by simulation. In what kind of world would you simulate?"
+    hint = "A p-value can be found by simulation. Which true slope would you simulate?"
     explanation = (
         "A p-value starts by supposing that the null hypothesis is true, and asks how often data "
         "would then look at least as extreme as ours. It is a probability about data, not about "
@@ -132,6 +145,7 @@ class SlopeAgainstARule(Number):
     id = "slope-against-a-rule"
     title = "The wrong null hypothesis"
     section = "Could the slope be zero?"
+    difficulty = "medium"
     skill = "find the mistake"
     data = Remeasured("body_fat", "bodyfat ~ thigh")
     hint = "t counts standard errors from the value under test. Which value does the table test?"
@@ -174,6 +188,7 @@ class PowerOfTheSlopeTest(Number):
     id = "power-of-the-slope-test"
     title = "How often is a real slope found?"
     section = "No stars is not no slope"
+    difficulty = "hard"
     skill = "simulate"
     data = PENGUINS
     within = 0.04
@@ -214,6 +229,7 @@ class ReportALargePValue(Written):
     id = "report-a-large-p-value"
     title = "No stars, no association?"
     section = "No stars is not no slope"
+    difficulty = "medium"
     data = Sampled("penguins", ["bill_depth_mm", "bill_length_mm"], 12, seed=4)
     hint = "Zero is inside the confidence interval. What else is?"
     rubric = (
@@ -234,3 +250,285 @@ class ReportALargePValue(Written):
     def figures(self, data: pd.DataFrame) -> dict[str, Any]:
         fit = clm.lm("bill_depth_mm ~ bill_length_mm", data)
         return {"slope": fit.coef.iloc[1], "95% interval": fit.confint().iloc[1]}
+
+
+def four_designs(rng: np.random.Generator) -> pd.DataFrame:
+    """One good design, and three that are each worse in one way, in a random order."""
+    designs = [(20, 4.5, 1.0), (20, 1.2, 1.0), (20, 4.5, 3.0), (5, 4.5, 1.3)]
+    panels = []
+    for letter, k in zip("ABCD", rng.permutation(4), strict=True):
+        n, reach, noise = designs[k]
+        x = np.linspace(5 - reach, 5 + reach, n)
+        errors = rng.uniform(-1, 1, len(x))
+        errors -= np.polyval(np.polyfit(x, errors, 1), x)
+        y = 8 + 0.8 * x + noise * errors / errors.std()
+        panels.append(pd.DataFrame({"panel": letter, "x": x.round(2), "y": y.round(2)}))
+    return pd.concat(panels, ignore_index=True)
+
+
+class MostPreciseSlope(Choice):
+    """Four studies measure the same two variables. The plots have the same axes, and each shows
+    its fitted line. Which study has the smallest standard error for its slope?
+    """
+
+    id = "most-precise-slope"
+    title = "Which slope is most precise?"
+    section = "The standard error by hand"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(four_designs)
+    options = {letter: f"Study {letter.upper()}" for letter in "abcd"}
+    why_not = dict.fromkeys("abcd", "Look at the plot again.")  # `slips` gives the exact reason
+    hint = "Compare three things: the scatter, the number of points, and the spread of x."
+    explanation = (
+        "The standard error is the RSE divided by the root of the sum of squared deviations of "
+        "x. It is smallest with little scatter, many rows and a wide spread of x. Only one study "
+        "has all three."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketches = []
+        for letter, rows in data.groupby("panel"):
+            sketch = Sketch("x", (0, 10), "y", (0, 24), str(letter))
+            sketch.line(rows["x"], clm.lm("y ~ x", rows).fitted, "fit")
+            sketch.points(rows["x"], rows["y"], "data")
+            sketches.append(sketch)
+        return sketches
+
+    def solve(self, data: pd.DataFrame) -> str:
+        errors = {
+            str(letter).lower(): clm.lm_fit(rows["x"], rows["y"]).std_error.iloc[1]
+            for letter, rows in data.groupby("panel")
+        }
+        return min(errors, key=lambda letter: errors[letter])
+
+    def faults(self, data: pd.DataFrame) -> dict[str, str]:
+        best, faults = self.solve(data), {}
+        for letter, rows in data.groupby("panel"):
+            if str(letter).lower() == best:
+                continue
+            fault = "has more scatter about its line, which makes the RSE larger"
+            if len(rows) < 10:
+                fault = "has few rows, so its sum of squared deviations of x is small"
+            elif np.ptp(rows["x"]) < 5:
+                fault = "has its values of x close together, which makes the slope less precise"
+            faults[f"Study {letter} {fault}."] = str(letter).lower()
+        return faults
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        return self.faults(data)
+
+    def working(self, data: pd.DataFrame) -> str:
+        return f"{' '.join(self.faults(data))} That leaves study {self.solve(data).upper()}."
+
+
+def one_interval_each(rng: np.random.Generator) -> pd.DataFrame:
+    """Intervals from twelve studies of a true slope of 2, none ending close to 0 or to 2."""
+    estimate, margin = rng.normal(2, 1.1, 200), rng.uniform(1.6, 2.8, 200)
+    table = pd.DataFrame({"lower": estimate - margin, "upper": estimate + margin}).round(2)
+    is_clear = ((table.abs() > 0.3) & ((table - 2).abs() > 0.3)).all(axis=1)
+    return table[is_clear].head(12).reset_index(drop=True)
+
+
+class CountSignificantStudies(Number):
+    """Twelve studies estimate the same slope, whose true value is 2. Each vertical segment is one
+    study's 95% confidence interval, and the dot is its estimate. In how many of the studies is
+    the two-sided p-value for a slope of zero below 0.05?
+    """
+
+    id = "count-significant-studies"
+    title = "Tests from a plot of intervals"
+    section = "Which slopes are plausible?"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(one_interval_each, seed=2)
+    within = 0
+    hint = "An interval holds every value that the test would not reject. Which value is tested?"
+    explanation = (
+        "The test rejects zero exactly when the interval does not hold zero. The other studies "
+        "are not significant, although the true slope is the same in all of them. So studies "
+        "with and without stars need not disagree."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        study = np.arange(1, len(data) + 1)
+        sketch = Sketch.around("Study", study, "Slope", [*data["lower"], *data["upper"], 0])
+        sketch.line(sketch.x_limits, [0, 0], "reference", "zero")
+        sketch.line(sketch.x_limits, [2, 2], "fit", "true slope", dashed=True)
+        sketch.segments(study, data["lower"], study, data["upper"], "data")
+        sketch.points(study, data.mean(axis=1), "data")
+        return sketch
+
+    def excluding(self, data: pd.DataFrame, value: float) -> pd.Series:
+        return (data["lower"] > value) | (data["upper"] < value)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.excluding(data, 0).sum()
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        return {
+            "Those intervals hold zero, so those studies are not significant.": (
+                len(data) - self.solve(data)
+            ),
+            "You counted the intervals that miss the true slope. The test is of zero.": (
+                self.excluding(data, 2).sum()
+            ),
+            "You counted the intervals that hold the true slope. The test is of zero.": (
+                len(data) - self.excluding(data, 2).sum()
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return 2 <= self.solve(data) <= 10
+
+    def working(self, data: pd.DataFrame) -> str:
+        studies = ", ".join(str(row + 1) for row in np.flatnonzero(self.excluding(data, 0)))
+        return f"The intervals of studies {studies} do not hold zero: {self.solve(data)} studies."
+
+
+class CompleteTheSlopeRow(Numbers):
+    """The output is from a fit of blood pressure (mm of mercury) on age (years) in a sample of
+    smokers. One entry is replaced by "?". Find the standard error of the slope, and then the
+    upper end of the slope's 95% confidence interval.
+    """
+
+    id = "complete-the-slope-row"
+    title = "A missing standard error"
+    section = "Reading a summary"
+    skill = "read output"
+    difficulty = "easy"
+    data = Sampled("smokers", ["pressure", "age"], 25)
+    labels = ("standard error", "upper")
+    hint = "The t value is the estimate divided by its standard error."
+    explanation = (
+        "Divide the estimate by the t value to get the standard error. The interval reaches t* "
+        "standard errors to each side of the estimate. Do not confuse the t value, which comes "
+        "from the data, with t*, which depends only on the level and the degrees of freedom."
+    )
+
+    def printed(self, data: pd.DataFrame) -> tuple[float, float, float, float]:
+        fit = clm.lm("pressure ~ age", data)
+        critical = special.stdtrit(fit.df_residual, 0.975)
+        slope, t = fit.coef["age"], fit.t_value["age"]
+        return round(slope, 4), round(t, 3), round(critical, 3), round(fit.rse, 2)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        slope, t, critical, rse = self.printed(data)
+        b0, error, t0, _ = clm.lm("pressure ~ age", data).coef_table().iloc[0]
+        return (
+            "            Estimate Std. Error t value\n"
+            f"(Intercept) {b0:8.4f} {error:10.4f} {t0:7.3f}\n"
+            f"age         {slope:8.4f}          ? {t:7.3f}\n\n"
+            f"Residual standard error: {rse:.2f}\n"
+            f"Degrees of freedom: {len(data) - 2}\n"
+            f"t* for a 95% interval: {critical:.3f}"
+        )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        slope, t, critical, _ = self.printed(data)
+        return [slope / t, slope + critical * slope / t]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        slope, t, critical, rse = self.printed(data)
+        return {
+            "You added one standard error. Add t* of them.": [slope / t, slope + slope / t],
+            "You used the t value in place of t* in the interval.": [slope / t, 2 * slope],
+            "You divided t by the estimate. Divide the estimate by t.": (
+                [t / slope, slope + critical * t / slope]
+            ),
+            "The RSE is the scatter of the people, not the standard error of the slope.": (
+                [rse, slope + critical * rse]
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return self.printed(data)[1] > 1.2
+
+    def working(self, data: pd.DataFrame) -> str:
+        (slope, t, critical, _), (error, upper) = self.printed(data), self.solve(data)
+        return (
+            f"The standard error is {slope} / {t} = {error:.4f}. "
+            f"The upper end is {slope} + {critical} × {error:.4f} = {upper:.3f}."
+        )
+
+
+class MinutesPerHundredMiles(Numbers):
+    """`data` holds 30 flights from New York, with their `distance` in miles and `air_time` in
+    minutes. An airline plans its timetable with 12 more minutes for every 100 more miles. Fit
+    `air_time ~ distance`, and assume that the model holds.
+
+    (a) Estimate the extra minutes in the air for 100 more miles.
+
+    (b) Find the standard error of that estimate.
+
+    (c) Find the t value that tests the airline's rule. It is positive if your estimate is the
+    larger.
+    """
+
+    id = "minutes-per-hundred-miles"
+    title = "Does the timetable's rule hold?"
+    section = "Could the slope be zero?"
+    skill = "case study"
+    difficulty = "medium"
+    data = Sampled("flights", ["air_time", "distance"], 30)
+    labels = ("a", "b", "c")
+    hint = "Put the estimate, its standard error and the rule in the same unit."
+    explanation = (
+        "Multiplying a slope by 100 multiplies its standard error by 100 too. The t value counts "
+        "standard errors from the rule, not from zero. One further than about 2 from zero is "
+        "evidence against the rule. Treat it as approximate, because long flights vary more "
+        "than short ones, and the model assumes equal scatter."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("air_time ~ distance", data)
+        estimate, error = 100 * fit.coef["distance"], 100 * fit.std_error["distance"]
+        return [estimate, error, (estimate - 12) / error]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        estimate, error, t = self.solve(data)
+        return {
+            "In (c) you tested a slope of zero, not the rule.": [estimate, error, estimate / error],
+            "You multiplied the slope by 100, but not its standard error.": (
+                [estimate, error / 100, 100 * t]
+            ),
+            "Your (a) and (b) are for one mile, not for 100.": [estimate / 100, error / 100, t],
+        }
+
+
+class ProveTheSlopesVariance(Written):
+    r"""Let $y_i = \beta_0 + \beta_1 x_i + \varepsilon_i$. The $x_i$ are fixed and not all equal.
+    The errors are independent, with mean 0 and variance $\sigma^2$. The least-squares slope can
+    be written as $\hat\beta_1 = \sum w_i y_i$, with $w_i = (x_i - \bar x) / S$ and
+    $S = \sum (x_i - \bar x)^2$.
+
+    Prove that $\hat\beta_1$ is unbiased, and that its variance is $\sigma^2 / S$. Say where you
+    use independence, and whether you need normal errors.
+    """
+
+    id = "prove-slope-standard-error"
+    title = "Where the standard error comes from"
+    section = "The standard error by hand"
+    skill = "prove"
+    difficulty = "hard"
+    hint = (
+        r"First find $\sum w_i$, $\sum w_i x_i$ and $\sum w_i^2$. Then put in the model for $y_i$."
+    )
+    rubric = (
+        "shows that the weights add to 0, and that the weights times x add to 1",
+        "writes the estimate as the true slope plus a weighted sum of errors, whose mean is 0",
+        "adds the variances of the terms to get σ²/S",
+        "says that adding the variances uses independence, and that normality is not used",
+    )
+    explanation = (
+        r"Deviations from a mean add to zero, so $\sum w_i = 0$. Therefore "
+        r"$\sum w_i x_i = \sum w_i (x_i - \bar x) = S / S = 1$. Also $\sum w_i^2 = S / S^2 = 1/S$."
+        "\n\n"
+        r"Put in the model: $\hat\beta_1 = \beta_0 \sum w_i + \beta_1 \sum w_i x_i + "
+        r"\sum w_i \varepsilon_i$, which is $\beta_1 + \sum w_i \varepsilon_i$. Each error has "
+        r"mean 0, so $\hat\beta_1$ has mean $\beta_1$."
+        "\n\n"
+        r"The errors are independent, so the variances of the terms add. The variance is "
+        r"$\sum w_i^2 \sigma^2 = \sigma^2 / S$. Only this step uses independence, so dependent "
+        "rows make the standard error wrong but do not bias the slope. No step uses normality."
+    )
