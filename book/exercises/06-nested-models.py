@@ -7,7 +7,16 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Remeasured, Sampled, Written
+from course_lm.teaching import (
+    Choice,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+)
 
 BODY_FAT = Remeasured("body_fat", "bodyfat ~ thigh + triceps + midarm")
 LARCHES = Remeasured("larches", "length ~ nitrogen + phosphor + potassium + residu", decimals=0)
@@ -31,11 +40,12 @@ class NestedFByHand(Number):
     id = "nested-f-by-hand"
     title = "An F statistic by hand"
     section = "The F test"
+    difficulty = "easy"
     data = PLANT
     hint = "Divide the fall in SSE by the number of extra parameters, then by an MSE. Whose?"
     explanation = (
         "The complex model has two more parameters, so the fall in SSE is shared between two. "
-        "The yardstick is the complex model's MSE, which estimates the error variance whether "
+        "We compare it with the complex model's MSE, which estimates the error variance whether "
         "or not the extra coefficients are zero."
     )
 
@@ -73,6 +83,7 @@ class OverallFFromRSquared(Number):
     id = "overall-f-from-r-squared"
     title = "From R² to F"
     section = "The F in the summary"
+    difficulty = "medium"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm", "bill_depth_mm"], 14)
     hint = "The mean-only model's SSE is SST. Divide the top and the bottom of f by SST."
     explanation = (
@@ -117,10 +128,11 @@ class FirstRowOfTheAnova(Number):
     title = "The right table, the wrong question"
     section = "Term by term, in order"
     skill = "find the mistake"
+    difficulty = "medium"
     data = BODY_FAT
     hint = "Write down the two nested models that the question compares."
     explanation = (
-        "The first row credits thigh with everything that it explains alone. The question is "
+        "The first row gives thigh everything that it explains alone. The question is "
         "what it adds to the other two, so the simple model must hold them both. Putting thigh "
         "last in the formula, calling `drop1` and squaring its t value all give the same f. It "
         "is far smaller, because the other measurements carry nearly the same information."
@@ -157,6 +169,7 @@ class PowerOfTheFTest(Number):
     title = "How often would the test notice?"
     section = "The F test"
     skill = "simulate"
+    difficulty = "hard"
     data = BODY_FAT
     within = 0.04
     hint = (
@@ -203,6 +216,7 @@ class WhichPairIsNested(Choice):
     id = "which-pair-is-nested"
     title = "Which pair is nested?"
     section = "Nested models"
+    difficulty = "medium"
     options = {
         "a": "`length ~ nitrogen` and `length ~ phosphor + potassium + residu`",
         "b": "`length ~ nitrogen` and `log(length) ~ nitrogen + phosphor`",
@@ -232,6 +246,7 @@ class AnswerTheLaboratory(Written):
     id = "answer-the-laboratory"
     title = "Nothing to do with height?"
     section = "One coefficient: t² = F"
+    difficulty = "medium"
     data = LARCHES
     hint = "State the null hypothesis in full. Then look at `confint`, and at phosphorus alone."
     rubric = (
@@ -243,7 +258,7 @@ class AnswerTheLaboratory(Written):
         "The test finds no clear evidence that phosphorus and ash add to what nitrogen and "
         "potassium tell us. That is less than the manager claims. Each is associated with height "
         "when taken alone, but shares that information with the other minerals. And with so few "
-        "trees, the intervals for the two coefficients leave room for sizeable slopes."
+        "trees, the intervals for the two coefficients include large slopes."
     )
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
@@ -255,3 +270,280 @@ class AnswerTheLaboratory(Written):
         full = clm.lm("length ~ nitrogen + potassium + phosphor + residu", data)
         df_residual, _, df, _, f, p_value = clm.anova(simple, full).iloc[-1]
         return {"f": f, "degrees of freedom": [df, df_residual], "p-value": p_value}
+
+
+class CompleteTheAnova(Numbers):
+    """The table compares two nested models for the systolic blood pressure of a sample of smokers.
+    The first row is the simple model, and the second is the complex one. Work out the missing
+    `df` and `f_value`.
+    """
+
+    id = "complete-the-nested-anova"
+    title = "Complete the table"
+    section = "The F test"
+    skill = "read output"
+    difficulty = "easy"
+    data = Sampled("smokers", ["pressure", "age", "weight_1971", "cigarettes", "cholesterol"], 30)
+    labels = ("df", "f_value")
+    within = 0.02
+    hint = "Subtract the second row from the first. Then you need the complex model's MSE."
+    explanation = (
+        "Each extra parameter removes one residual degree of freedom. The statistic is the fall "
+        "in SSE per extra parameter, divided by the complex model's MSE."
+    )
+
+    def fits(self, data: pd.DataFrame) -> tuple[clm.LinearModel, clm.LinearModel]:
+        return clm.lm("pressure ~ weight_1971", data), clm.lm("pressure ~ .", data)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        simple, full = self.fits(data)
+        columns = {
+            "df_residual": [simple.df_residual, full.df_residual],
+            "ss_residual": [f"{simple.ss_residual:.1f}", f"{full.ss_residual:.1f}"],
+        }
+        blanks = {name: ["", "?"] for name in ("df", "f_value")}
+        return pd.DataFrame({**columns, **blanks}, index=[1, 2])
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return clm.anova(*self.fits(data)).iloc[-1][["df", "f_value"]].tolist()
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        (simple, full), (df, f) = self.fits(data), self.solve(data)
+        return {
+            "You did not divide the fall in SSE by the number of extra parameters.": [df, f * df],
+            "You divided by the simple model's MSE. Use the second row.": (
+                [df, f * full.rse**2 / simple.rse**2]
+            ),
+            "You divided by the complex model's SSE. Turn it into an MSE first.": (
+                [df, f / full.df_residual]
+            ),
+        }
+
+    def working(self, data: pd.DataFrame) -> str:
+        (simple, full), (df, f) = self.fits(data), self.solve(data)
+        fall, mse = (simple.ss_residual - full.ss_residual) / df, full.rse**2
+        return (
+            f"df = {simple.df_residual} − {full.df_residual} = {df:.0f}. The fall per parameter is "
+            f"({simple.ss_residual:.1f} − {full.ss_residual:.1f})/{df:.0f} = {fall:.1f}.\n\n"
+            f"The MSE is {full.ss_residual:.1f}/{full.df_residual} = {mse:.1f}, so "
+            f"f = {fall:.1f}/{mse:.1f} = {f:.2f}."
+        )
+
+
+class JointTestFromSequentialSums(Number):
+    """The table is part of `anova` for one model of the arrival delays of a sample of flights. The
+    terms entered in the order shown. Work out the f that tests whether `wind` and `temperature`
+    together add anything to `departure_delay`.
+    """
+
+    id = "joint-f-from-sequential-sums"
+    title = "Two rows, one test"
+    section = "Term by term, in order"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled(
+        "flights", ["arrival_delay", "departure_delay", "wind", "temperature"], 40, seed=2
+    )
+    within = 0.02
+    hint = "How far does the SSE fall when both terms join `departure_delay`?"
+    explanation = (
+        "The two terms entered last, so their sums of squares add up to the fall in SSE from the "
+        "simple model to the complex one. The row `Residuals` gives the complex model's MSE."
+    )
+
+    def table(self, data: pd.DataFrame) -> pd.DataFrame:
+        fit = clm.lm("arrival_delay ~ departure_delay + wind + temperature", data)
+        return clm.anova(fit)[["df", "sum_sq"]].round().astype(int)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return self.table(data)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        _, wind, temperature, sse = self.table(data)["sum_sq"]
+        return (wind + temperature) / 2 / (sse / (len(data) - 4))
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        delay, wind, temperature, sse = self.table(data)["sum_sq"]
+        mse = sse / (len(data) - 4)
+        return {
+            "Divide the fall in SSE by the number of extra parameters.": (wind + temperature) / mse,
+            "That tests `temperature` alone. Add the two sums of squares.": temperature / mse,
+            "That is the overall F. Keep `departure_delay` in the simple model.": (
+                (delay + wind + temperature) / 3 / mse
+            ),
+        }
+
+    def working(self, data: pd.DataFrame) -> str:
+        _, wind, temperature, sse = self.table(data)["sum_sq"]
+        fall, df = (wind + temperature) / 2, len(data) - 4
+        return (
+            f"The fall per extra parameter is ({wind} + {temperature})/2 = {fall:.1f}. "
+            f"The MSE is {sse}/{df} = {sse / df:.1f}.\n\n"
+            f"So f = {fall:.1f}/{sse / df:.1f} = {self.solve(data):.2f}, on 2 and {df} degrees "
+            "of freedom."
+        )
+
+
+def studies_under_the_null(rng: np.random.Generator) -> pd.DataFrame:
+    observed = round(rng.uniform(1.4, 3.2), 1)
+    return pd.DataFrame({"f": rng.f(3, 21, 40).round(2), "observed": observed})
+
+
+class PValueFromSimulatedF(Number):
+    """A researcher compares two nested models. She then simulates 40 studies in which the simple
+    model is true. Each point shows the f of one simulated study, and the dashed line shows the f
+    of her real study. Estimate her p-value as a share of the 40 studies, between 0 and 1.
+    """
+
+    id = "p-value-from-simulated-f"
+    title = "A p-value from a picture"
+    section = "The F test"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(studies_under_the_null)
+    within = 0.01
+    hint = "Which values of f are evidence against the simple model: large, small, or both?"
+    explanation = (
+        "The p-value is the chance of an f at least as large as the observed one, when the simple "
+        "model is true. So few studies give only a rough estimate of it."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketch = Sketch("Simulated study", (0, 41), "f", (0, 1.1 * data["f"].max()))
+        sketch.line([0, 41], data["observed"][:2], "fit", "the real study", dashed=True)
+        sketch.points(np.arange(1, 41), data["f"], "data")
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return np.mean(data["f"] >= data["observed"])
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        share = self.solve(data)
+        return {
+            "That is the share below the line. A large f is evidence against the null.": 1 - share,
+            "You doubled the share. An F test uses only the upper tail.": 2 * share,
+            "That is the number of studies. Divide it by the number simulated.": 40 * share,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        is_clear = (data["f"] - data["observed"]).abs().min() > 0.025 * data["f"].max()
+        return bool(is_clear and 0 < self.solve(data) <= 0.25)
+
+    def working(self, data: pd.DataFrame) -> str:
+        share = self.solve(data)
+        return (
+            f"Count the points above the dashed line: {40 * share:.0f}. "
+            f"The estimate is {40 * share:.0f}/40 = {share:.3f}."
+        )
+
+
+class WhatAgeAdds(Number):
+    """A model for the blood pressure of some smokers has two predictors, `age` and `years_smoked`.
+    The plots show its sequential sums of squares, as percentages of the SST, for both orders. In
+    each plot the term on the left entered first. If `age` is removed from the model, by how many
+    percentage points does R² fall?
+    """
+
+    id = "what-age-adds-in-two-orders"
+    title = "Which bar answers the question?"
+    section = "Term by term, in order"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Sampled("smokers", ["pressure", "age", "years_smoked"], 30, seed=3)
+    within = 1.5
+    hint = "Which predictor stays in the model? Find the plot in which that one enters first."
+    explanation = (
+        "To remove a term is to undo the step in which it entered last. Older people have usually "
+        "smoked for longer, so the two predictors share much information. That shared part stays "
+        "in the model when only one of them is removed."
+    )
+
+    def bars(self, data: pd.DataFrame) -> list[pd.Series]:
+        orders = ["pressure ~ age + years_smoked", "pressure ~ years_smoked + age"]
+        sums = [clm.anova(clm.lm(formula, data))["sum_sq"] for formula in orders]
+        return [100 * each.drop("Residuals") / each.sum() for each in sums]
+
+    def show(self, data: pd.DataFrame) -> Any:
+        both, sketches = self.bars(data), []
+        top = 5 * int(both[0].sum() / 5 + 1)
+        for title, bars in zip("AB", both, strict=True):
+            sketch = Sketch("Term, in order", list(bars.index), "Percent of SST", (0, top), title)
+            for height in range(5, top + 1, 5):
+                sketch.segments([-0.5], [height], [1.5], [height], "reference", width=1)
+            sketch.segments([0, 1], [0, 0], [0, 1], bars, "fit", width=70)
+            sketches.append(sketch)
+        return sketches
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.bars(data)[1]["age"]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        age_first = self.bars(data)[0]
+        return {
+            "That is what `age` explains alone. But `years_smoked` stays in the model.": (
+                age_first["age"]
+            ),
+            "That is the fall when `years_smoked` is removed.": age_first["years_smoked"],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        first, second = self.bars(data)
+        return bool(first["age"] - 4 > second["age"] > first["years_smoked"] + 4)
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            "In plot B, `age` enters after `years_smoked`. Its bar there is what it adds to the "
+            f"other predictor: {self.solve(data):.1f}% of the SST."
+        )
+
+
+class SmokingAndPressure(Numbers):
+    """`data` holds 100 people from an observational study of American smokers. Is their systolic
+    blood `pressure` in 1982 associated with their smoking, as recorded in 1971? Two columns
+    describe smoking: `cigarettes` a day, and `years_smoked`.
+
+    (a) Find the f that tests the two smoking columns together, against the mean alone.
+
+    (b) Find the f that tests them together when `age` and `weight_1971` are in both models.
+
+    (c) Find the p-value of the test in (b). Then consider why the two tests disagree.
+    """
+
+    id = "smoking-and-pressure-f"
+    title = "Smoking and blood pressure"
+    section = "The F test"
+    skill = "case study"
+    difficulty = "hard"
+    data = Sampled("smokers", ["pressure", "age", "weight_1971", "cigarettes", "years_smoked"], 100)
+    labels = ("a", "b", "c")
+    hint = "Write down the simple and the complex model for each part, and give both to `anova`."
+    explanation = (
+        "Taken alone, smoking is associated with blood pressure. But people who have smoked for "
+        "longer are older, and older people have higher pressure. Given age and weight, there is "
+        "no clear evidence that the smoking columns add anything. That does not show that "
+        "smoking is harmless: the sample is small, and everyone in it was a smoker."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        smoking = clm.lm("pressure ~ cigarettes + years_smoked", data)
+        simple = clm.lm("pressure ~ age + weight_1971", data)
+        full = clm.lm("pressure ~ age + weight_1971 + cigarettes + years_smoked", data)
+        test = clm.anova(simple, full).iloc[-1]
+        return [smoking.f_statistic, test["f_value"], test["p_value"]]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, b, c = self.solve(data)
+        full = clm.lm("pressure ~ age + weight_1971 + cigarettes + years_smoked", data)
+        return {
+            "In (b) and (c) you used the summary's F, which tests all four predictors.": (
+                [a, full.f_statistic, full.f_p_value]
+            ),
+            "In (b) and (c) you tested `years_smoked` alone. Test both columns at once.": (
+                [a, full.t_value["years_smoked"] ** 2, full.p_value["years_smoked"]]
+            ),
+            "In (c) that is the area to the left of f. Use the area to the right.": [a, b, 1 - c],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        a, _, c = self.solve(data)
+        return bool(special.fdtrc(2, len(data) - 3, a) < 0.05 and c > 0.1)
