@@ -7,9 +7,22 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Model, Number, Remeasured, Sampled, Simulated
+from course_lm.teaching import (
+    Choice,
+    Interval,
+    Model,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+)
 
 HOUSEHOLDS = Sampled("engel", ["income", "food"], 40)
+COUNTRIES = Sampled(
+    clm.load_data("gapminder").query("year == 2007"), ["life_expectancy", "gdp"], 30
+)
 
 
 def fertiliser_trial(rng: np.random.Generator) -> pd.DataFrame:
@@ -26,6 +39,7 @@ class FitAPowerLaw(Model):
     """
 
     id = "power-law-for-food"
+    difficulty = "easy"
     title = "From words to a formula"
     section = "Logarithms turn factors into steps"
     data = HOUSEHOLDS
@@ -63,11 +77,12 @@ class PercentFromALogSlope(Number):
     """
 
     id = "percent-from-log-slope"
+    difficulty = "medium"
     title = "A slope as a percentage"
     section = "Logarithms turn factors into steps"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm"], 30)
     digits = 4
-    hint = "Find the change in log mass over the whole 25 mm. Turn it into a factor, then a rise."
+    hint = "Find the change in log mass over the whole 25 mm. Make it a multiplier, then a rise."
     explanation = (
         "Changes add on the log scale, so multiply the slope by 25 first. Then `exp` gives the "
         "ratio of the two medians, and its excess over 1 is the rise."
@@ -84,12 +99,12 @@ class PercentFromALogSlope(Number):
             "You read the change in the log as a percentage. That works only for small changes.": (
                 2500 * slope
             ),
-            "That is the factor. Turn it into a percentage rise.": np.exp(25 * slope),
+            "That is the multiplier. Turn it into a percentage rise.": np.exp(25 * slope),
             "That is one mass as a percentage of the other. The question asks for the rise.": (
                 100 * np.exp(25 * slope)
             ),
             "That is the rise as a fraction. Give it in percent.": np.expm1(25 * slope),
-            "You found the rise for 1 mm and multiplied by 25. Percentages compound.": (
+            "You found the rise for 1 mm and multiplied by 25. Percentages do not add.": (
                 2500 * np.expm1(slope)
             ),
         }
@@ -109,6 +124,7 @@ class TopOfTheParabola(Number):
     """
 
     id = "top-of-the-parabola"
+    difficulty = "medium"
     title = "Where is the peak?"
     section = "Polynomials"
     skill = "find the mistake"
@@ -143,6 +159,7 @@ class RSquaredInFrancs(Number):
     """
 
     id = "r-squared-in-francs"
+    difficulty = "hard"
     title = "Two R² that do not compare"
     section = "Which model explains more?"
     skill = "find the mistake"
@@ -151,8 +168,8 @@ class RSquaredInFrancs(Number):
     hint = "`exp` alone gives medians. Correct them, then take new residuals from `food` itself."
     explanation = (
         "Each `r_squared` is a share of its own response's variability, and `log(food)` is not "
-        "`food`. `exp` brings the fitted values back as medians, and the factor exp(RSE² / 2) "
-        "makes them means. Then the two models' misses can be compared. The factor is close to 1 "
+        "`food`. `exp` brings the fitted values back as medians, and multiplying by exp(RSE² / 2) "
+        "makes them means. Then the two models' errors can be compared. The multiplier is near 1 "
         "here, because these households scatter far less than the lakes do."
     )
 
@@ -168,7 +185,7 @@ class RSquaredInFrancs(Number):
         medians = np.exp(fit.fitted.to_numpy())
         predicted = medians * np.exp(fit.rse**2 / 2)
         return {
-            "You scored the medians. A mean lies above its median, by a factor.": (
+            "You scored the medians. A mean lies above its median.": (
                 1 - np.mean((food - medians) ** 2) / food.var()
             ),
             "That is still the share of the variability in log spending.": fit.r_squared,
@@ -188,6 +205,7 @@ class LakesBelowTheMean(Number):
     """
 
     id = "lakes-below-the-mean"
+    difficulty = "medium"
     title = "Most lakes are below average"
     section = "Transforming back"
     skill = "simulate"
@@ -221,6 +239,7 @@ class ChangeOfUnitUnderALog(Choice):
     """
 
     id = "unit-under-a-log"
+    difficulty = "easy"
     title = "A change of unit under a log"
     section = "Logarithms turn factors into steps"
     options = {
@@ -237,6 +256,292 @@ class ChangeOfUnitUnderALog(Choice):
     }
     hint = "log(10,000 × y) = log(10,000) + log(y)."
     explanation = (
-        "Every response rises by the same amount, which the intercept absorbs. The slope and the "
+        "Every response rises by the same amount, so only the intercept changes. The slope and the "
         "RSE describe ratios between lakes, and a ratio is the same in any unit."
     )
+
+
+def straight_on_one_scale(rng: np.random.Generator) -> pd.DataFrame:
+    place = np.linspace(0, 1, 50)
+    height = place + rng.normal(0, 0.02, 50)
+    logs_x, logs_y = rng.integers(2, size=2)
+    x = np.exp(4 * place) if logs_x else 1 + 50 * place
+    # A line that rose from near zero would look straight with both logs too, so it falls.
+    plain = 10 + 100 * height if logs_x else np.maximum(105 - 100 * height, 1)
+    y = 3 * np.exp(7 * height) if logs_y else plain
+    return pd.DataFrame({"x": x.round(2), "y": y.round(2)})
+
+
+class WhichScaleIsStraight(Choice):
+    """The four plots show the same simulated rows, with and without logarithms. Find the plot in
+    which the points form a straight band of even width. Which statement describes the typical
+    `y`?
+    """
+
+    id = "which-scale-is-straight"
+    title = "Four scales, one straight band"
+    section = "Logarithms turn factors into steps"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(straight_on_one_scale)
+    options = {
+        "a": "Adding 1 to `x` always changes `y` by the same amount.",
+        "b": "Doubling `x` always changes `y` by the same amount.",
+        "c": "Adding 1 to `x` always multiplies `y` by the same number.",
+        "d": "Doubling `x` always multiplies `y` by the same number.",
+    }
+    why_not = {
+        "a": "That needs a straight band with no logs, in plot A. That plot bends.",
+        "b": "That needs a straight band of y against log(x), in plot B. That plot bends.",
+        "c": "That needs a straight band of log(y) against x, in plot C. That plot bends.",
+        "d": "That needs a straight band with both logs, in plot D. That plot bends.",
+    }
+    hint = "Equal steps along a log axis are equal multipliers of the variable itself."
+    explanation = (
+        "A straight band means that equal steps in x go with equal steps in y. On a plain axis a "
+        "step adds an amount. On a log axis it multiplies."
+    )
+
+    def scales(self, data: pd.DataFrame) -> list[tuple[str, Any, str, Any]]:
+        across = {"x": data["x"], "log(x)": np.log(data["x"])}
+        up = {"y": data["y"], "log(y)": np.log(data["y"])}
+        return [(a, x, b, y) for b, y in up.items() for a, x in across.items()]
+
+    def straightness(self, data: pd.DataFrame) -> list[float]:
+        return [abs(np.corrcoef(x, y)[0, 1]) for _, x, _, y in self.scales(data)]
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketches = []
+        for title, (across, x, up, y) in zip("ABCD", self.scales(data), strict=True):
+            sketches.append(Sketch.around(across, x, up, y, title))
+            sketches[-1].points(x, y, "data", size=6)
+        return sketches
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return "abcd"[np.argmax(self.straightness(data))]
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return sorted(self.straightness(data))[-2] < 0.965
+
+    def working(self, data: pd.DataFrame) -> str:
+        letter = self.solve(data)
+        across, _, up, _ = self.scales(data)["abcd".index(letter)]
+        return (
+            f"Plot {letter.upper()} is straight, so the model is `{up} ~ {across}`. "
+            f"{self.options[letter]}"
+        )
+
+
+def straight_after_a_power(rng: np.random.Generator) -> pd.DataFrame:
+    x = np.linspace(1, 10, 40)
+    z = x + 1 + rng.normal(0, 0.35, 40)
+    y = [100 / z, np.exp(z / 4), z**2, z][rng.integers(4)]
+    return pd.DataFrame({"x": x.round(2), "y": np.abs(y).round(3)})
+
+
+class ReadTheBoxCoxPlot(Choice):
+    """This is the Box-Cox plot for the model `y ~ x`, fitted to simulated rows. The 95% interval
+    holds the powers at which the curve is above the dashed line. Which model should you fit next?
+    """
+
+    id = "read-the-box-cox-plot"
+    title = "From a Box-Cox plot to a formula"
+    section = "Choosing a power: Box-Cox"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(straight_after_a_power, seed=2)
+    powers = {"a": -1, "b": 0, "c": 0.5, "d": 1}
+    options = {
+        "a": "`I(1 / y) ~ x`",
+        "b": "`log(y) ~ x`",
+        "c": "`sqrt(y) ~ x`",
+        "d": "`y ~ x`, with no change",
+    }
+    why_not = {
+        "a": "1 / y is the power −1. The curve is below the dashed line there.",
+        "b": "The log is the power 0. The curve is below the dashed line there.",
+        "c": "The square root is the power 0.5. The curve is below the dashed line there.",
+        "d": "No change is the power 1, not 0. The curve is below the dashed line at 1.",
+    }
+    hint = "Find a simple power inside the interval. One power stands for the log."
+    explanation = (
+        "The data cannot tell the powers inside the interval apart, so choose a simple one. The "
+        "power −1 is the reciprocal, 0 the log, 0.5 the square root, and 1 the response itself."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        best = clm.box_cox(clm.lm("y ~ x", data))
+        top, powers = best.log_likelihood(best.power), np.linspace(-1.7, 1.7, 137)
+        heights = np.array([best.log_likelihood(power) for power in powers])
+        near = heights > top - 15
+        sketch = Sketch("Power of the response", (-1.7, 1.7), "Log-likelihood", (top - 15, top + 1))
+        sketch.line(powers[near], heights[near], "data")
+        sketch.line([-1.7, 1.7], [best.log_likelihood(best.lower)] * 2, "reference", dashed=True)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        best = clm.box_cox(clm.lm("y ~ x", data)).power
+        return min(self.powers, key=lambda letter: abs(self.powers[letter] - best))
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        best = clm.box_cox(clm.lm("y ~ x", data))
+        depths = sorted(min(p - best.lower, best.upper - p) for p in self.powers.values())
+        return depths[-1] > 0.07 and depths[-2] < -0.12
+
+    def working(self, data: pd.DataFrame) -> str:
+        best, letter = clm.box_cox(clm.lm("y ~ x", data)), self.solve(data)
+        return (
+            f"The curve is above the dashed line from {best.lower:.2f} to {best.upper:.2f}. The "
+            f"only simple power there is {self.powers[letter]}, so fit {self.options[letter]}."
+        )
+
+
+class YearsForThreeTimesTheIncome(Number):
+    """The output is for `life_expectancy ~ log(gdp)` in 30 countries in 2007. Life expectancy is
+    in years, `gdp` is income per person, and `log` is the natural logarithm. One country has three
+    times the `gdp` of another. By how many years is its predicted life expectancy higher?
+    """
+
+    id = "years-for-triple-income"
+    title = "Three times the income"
+    section = "Logarithms turn factors into steps"
+    skill = "read output"
+    difficulty = "medium"
+    data = COUNTRIES
+    hint = "By how much does log(gdp) rise when gdp is multiplied by three?"
+    explanation = (
+        "Multiplying the predictor by three adds log(3) to its log, from any starting value. The "
+        "response is not logged, so the result is a difference in years, and needs no `exp`."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("life_expectancy ~ log(gdp)", data)
+        return clm.coef_table(fit)[["estimate", "std_error", "t_value"]].round(3)
+
+    def slope(self, data: pd.DataFrame) -> float:
+        return round(clm.lm("life_expectancy ~ log(gdp)", data).coef["log(gdp)"], 3)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.slope(data) * np.log(3)
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        slope = self.slope(data)
+        return {
+            "You multiplied the slope by 3. The predictor is the log, which rises by log(3).": 3
+            * slope,
+            "That is the slope itself: the gain when log(gdp) rises by 1.": slope,
+            "You used the logarithm to base 10. Use the natural one, ln.": slope * np.log10(3),
+        }
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            f"log(gdp) rises by log(3) = {np.log(3):.4f}. So the prediction rises by "
+            f"{self.slope(data)} × {np.log(3):.4f} = {self.solve(data):.2f} years."
+        )
+
+
+class FoodIntervalFromLogs(Interval):
+    """The model `log(food) ~ log(income)` was fitted to 40 Belgian households, with natural
+    logarithms. The output shows its prediction, on the log scale, for a household with an income
+    of 1,000 francs. Find the 95% prediction interval for that household's spending on food, in
+    francs.
+    """
+
+    id = "food-interval-from-logs"
+    title = "An interval, back in francs"
+    section = "Transforming back"
+    skill = "read output"
+    difficulty = "medium"
+    data = HOUSEHOLDS
+    hint = "Find both ends on the log scale first. Transform back last."
+    explanation = (
+        "The interval is symmetric on the log scale. After `exp` it reaches further above the "
+        "median than below it, and it keeps its level."
+    )
+
+    def printed(self, data: pd.DataFrame) -> tuple[float, float, float]:
+        fit = clm.lm("log(food) ~ log(income)", data)
+        centre, error = fit.predict({"income": 1000}, std_error=True).iloc[0]
+        t = special.stdtrit(fit.df_residual, 0.975)
+        return round(centre, 3), round(float(np.hypot(error, fit.rse)), 3), round(float(t), 3)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        names = ["predicted log(food)", "standard error for one new household", "t for 95%"]
+        return pd.Series(self.printed(data), names)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        centre, error, t = self.printed(data)
+        return np.exp([centre - t * error, centre + t * error])
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        centre, error, t = self.printed(data)
+        sides = np.array([-1, 1])
+        return {
+            "Those limits are still on the log scale.": centre + sides * t * error,
+            "You transformed the centre and the margin separately. Transform the two ends.": (
+                np.exp(centre) + sides * np.exp(t * error)
+            ),
+            "You left out t. The margin is t times the standard error.": np.exp(
+                centre + sides * error
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return data["income"].min() < 1000 < data["income"].max()
+
+    def working(self, data: pd.DataFrame) -> str:
+        (centre, error, t), (lower, upper) = self.printed(data), self.solve(data)
+        return (
+            f"On the log scale the interval is {centre} ± {t} × {error}, or {np.log(lower):.4f} to "
+            f"{np.log(upper):.4f}. Then exp of each end gives {lower:.0f} to {upper:.0f} francs."
+        )
+
+
+class TimeInTheAir(Numbers):
+    """`data` holds 80 flights from New York: the `distance` in miles, and the `air_time` in
+    minutes. Fit `log(air_time) ~ log(distance)`.
+
+    (a) One flight is twice as far as another. How many times as long is its median time in the
+    air?
+
+    (b) What is the median time in the air for a flight of 1,000 miles, in minutes?
+
+    (c) What is the upper end of the 95% prediction interval for one such flight, in minutes?
+    """
+
+    id = "air-time-power-law"
+    title = "Twice as far, twice as long?"
+    section = "Transforming back"
+    skill = "case study"
+    difficulty = "medium"
+    data = Sampled("flights", ["distance", "air_time"], 80)
+    labels = ("a", "b", "c")
+    digits = 4
+    hint = "In a power law, doubling x multiplies y by 2 to the power of the slope."
+    explanation = (
+        "Twice the distance takes less than twice the time, because every flight spends some "
+        "minutes climbing and landing. That reason also suggests another model: a straight line "
+        "with a positive intercept. Compare the two in minutes before you choose."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("log(air_time) ~ log(distance)", data)
+        flight = fit.predict({"distance": 1000}, interval="prediction", original_scale=True)
+        return [2 ** fit.coef["log(distance)"], flight["fit"].iloc[0], flight["upper"].iloc[0]]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        fit, (a, b, c) = clm.lm("log(air_time) ~ log(distance)", data), self.solve(data)
+        narrow = fit.predict({"distance": 1000}, interval="confidence", original_scale=True)
+        return {
+            "In (a) you doubled the slope. Raise 2 to the power of the slope.": [
+                2 * np.log2(a),
+                b,
+                c,
+            ],
+            "(b) and (c) are still on the log scale.": [a, np.log(b), np.log(c)],
+            "In (c) you used the confidence interval. The question is about one flight.": [
+                a,
+                b,
+                narrow["upper"].iloc[0],
+            ],
+        }
