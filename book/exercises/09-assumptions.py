@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Sampled, Simulated, Written
+from course_lm.teaching import (
+    Choice,
+    Number,
+    Sampled,
+    Simulated,
+    Written,
+    qq_sketch,
+    residual_sketch,
+)
 
 
 def at_most_one_fault(rng: np.random.Generator) -> pd.DataFrame:
@@ -37,6 +45,7 @@ class NameTheFault(Choice):
     """
 
     id = "name-the-fault"
+    difficulty = "easy"
     title = "Name the fault"
     section = "Healthy plots first"
     data = Simulated(at_most_one_fault)
@@ -85,6 +94,7 @@ class BreuschPaganByHand(Number):
     """
 
     id = "breusch-pagan-by-hand"
+    difficulty = "medium"
     title = "Breusch-Pagan by hand"
     section = "Tests of the residuals"
     data = Sampled("engel", ["income", "food"], 60)
@@ -128,8 +138,9 @@ class OutlierThatHides(Number):
     """
 
     id = "outlier-that-hides"
+    difficulty = "medium"
     title = "The outlier that hides itself"
-    section = "Healthy plots first"
+    section = "How large is too large?"
     skill = "find the mistake"
     data = Simulated(one_misread_standard)
     hint = "One column of `clm.influence(fit)` uses the RSE of the fit without the row in question."
@@ -147,7 +158,7 @@ class OutlierThatHides(Number):
         fit = clm.lm("signal ~ concentration", data)
         largest = fit.residuals.abs().max()
         return {
-            "That is the classmate's ratio. The outlier is part of its own yardstick.": (
+            "That is the classmate's ratio. The outlier has made that RSE large.": (
                 largest / fit.rse
             ),
             "That is the standardized residual, whose RSE still includes the outlier.": (
@@ -171,6 +182,7 @@ class LjungBoxInTheRightOrder(Number):
     """
 
     id = "ljung-box-row-order"
+    difficulty = "medium"
     title = "Neighbours in what?"
     section = "Independence needs an order"
     skill = "find the mistake"
@@ -214,6 +226,7 @@ class CoverageUnderAFan(Number):
     """
 
     id = "coverage-under-a-fan"
+    difficulty = "hard"
     title = "What a fan costs"
     section = "Four assumptions"
     skill = "simulate"
@@ -221,7 +234,7 @@ class CoverageUnderAFan(Number):
     within = 0.02
     hint = "`rng.normal(0, area)` draws one study. Count the studies whose slope has p > 0.05."
     explanation = (
-        "Clearly fewer than 95%. The largest watersheds have the most say in the slope and also "
+        "Clearly fewer than 95%. The largest watersheds have the most effect on the slope and also "
         "the largest errors, while the usual standard error gives every row the same variance. "
         "The slope is still right on average, but it looks more precise than it is."
     )
@@ -252,6 +265,7 @@ class ReviewTheResidualCheck(Written):
     """
 
     id = "review-the-residual-check"
+    difficulty = "medium"
     title = "Review a residual analysis"
     section = "Two checks that cannot fail here"
     hint = "For each finding, ask how it would have come out if the model had been badly wrong."
@@ -263,7 +277,264 @@ class ReviewTheResidualCheck(Written):
     )
     explanation = (
         "The first two findings would hold for any 11 points, and the third for most, so together "
-        "they show next to nothing. None addresses linearity, equal variance or independence. Ask "
+        "they show almost nothing. None addresses linearity, equal variance or independence. Ask "
         "for the residuals against the fitted values, for studentized residuals, and whether any "
         "of the gauges stand on the same river."
+    )
+
+
+def four_studies(rng: np.random.Generator) -> pd.DataFrame:
+    x, noise = np.linspace(1, 10, 100), rng.normal(size=(3, 100))
+    errors = [
+        noise[0] * x**1.4 / 9,
+        noise[1] + 0.2 * (x - 5.5) ** 2,
+        noise[2],
+        rng.exponential(size=100),
+    ]
+    order = rng.permutation(4)
+    responses = {name: 2 * x + errors[i] for name, i in zip("abcd", order, strict=True)}
+    return pd.DataFrame({"x": x} | responses).round(2)
+
+
+class FindTheFan(Choice):
+    """These are the residual plots of four simulated studies. In one of them the variance of the
+    errors changes with the mean, so a single RSE gives prediction intervals that are too wide at
+    one end and too narrow at the other. Which study is it?
+    """
+
+    id = "find-the-fan"
+    title = "Four residual plots"
+    section = "Healthy plots first"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(four_studies)
+    options = {letter: f"Study {letter.upper()}" for letter in "abcd"}
+    why_not = {
+        letter: f"The band in {letter.upper()} is about equally wide at its two ends. A bend "
+        "or one long tail is a different fault."
+        for letter in "abcd"
+    }
+    hint = (
+        "In each plot, compare the vertical spread in the left third with that in the right third."
+    )
+    explanation = (
+        "Unequal variance makes a fan. Of the other plots, one bends because its mean is wrong, "
+        "one has skewed errors with a long upper tail, and one is healthy."
+    )
+
+    def widening(self, data: pd.DataFrame) -> pd.Series:
+        residuals = pd.DataFrame({y: clm.lm(f"{y} ~ x", data).residuals for y in "abcd"})
+        return residuals.tail(33).std() / residuals.head(33).std()
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return [residual_sketch(clm.lm(f"{y} ~ x", data), y.upper()) for y in "abcd"]
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.widening(data).idxmax()
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        *others, fan = sorted(self.widening(data))
+        return fan > 2.8 and all(0.75 < ratio < 1.33 for ratio in others)
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            f"In plot {self.solve(data).upper()} the residuals spread about "
+            f"{self.widening(data).max():.0f} times as widely in the right third as in the left "
+            "third. In the other plots the two spreads are similar."
+        )
+
+
+def errors_of_one_shape(rng: np.random.Generator) -> pd.DataFrame:
+    x, tail = np.linspace(1, 10, 100), rng.exponential(size=100)
+    shapes = [tail, -tail, rng.choice([-1, 1], 100) * tail**1.3, rng.uniform(-2, 2, 100)]
+    return pd.DataFrame({"x": x, "y": 2 * x + shapes[rng.integers(4)]}).round(2)
+
+
+class ReadTheTails(Choice):
+    """This is the normal Q-Q plot of a model fitted to simulated rows. Its residual plot shows no
+    curve and no fan. How do the errors differ from normal errors?
+    """
+
+    id = "read-the-qq-tails"
+    title = "Two tails on a Q-Q plot"
+    section = "Healthy plots first"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(errors_of_one_shape)
+    options = {
+        "a": "They are skewed, with a long upper tail.",
+        "b": "They are skewed, with a long lower tail.",
+        "c": "Both tails are longer than normal.",
+        "d": "Both tails are shorter than normal.",
+    }
+    ends = {
+        "a": "above the line at both ends",
+        "b": "below the line at both ends",
+        "c": "below the line at the left, and above it at the right",
+        "d": "above the line at the left, and below it at the right",
+    }
+    why_not = {letter: f"Then the points would be {where}." for letter, where in ends.items()}
+    hint = "At each end, ask whether the residuals are further from zero than the line, or nearer."
+    explanation = (
+        "A tail is long if its residuals are further from zero than the line. That means above "
+        "the line at the right end, but below it at the left end."
+    )
+
+    def gaps(self, data: pd.DataFrame) -> np.ndarray:
+        """How far the five points at each end are above the line through the quartiles."""
+        from scipy import special
+
+        residuals = np.sort(clm.lm("y ~ x", data).residuals)
+        scores = special.ndtri((np.arange(100) + 0.5) / 100)
+        line = np.polyfit(special.ndtri([0.25, 0.75]), np.quantile(residuals, [0.25, 0.75]), 1)
+        above = (residuals - np.polyval(line, scores)) / residuals.std()
+        return np.array([above[:5].mean(), above[-5:].mean()])
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return qq_sketch(clm.lm("y ~ x", data))
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        left, right = self.gaps(data) > 0
+        return ("a" if right else "d") if left else ("c" if right else "b")
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return bool(np.abs(self.gaps(data)).min() > 0.7)
+
+    def working(self, data: pd.DataFrame) -> str:
+        letter = self.solve(data)
+        return f"The points are {self.ends[letter]}. {self.options[letter]}"
+
+
+class BonferroniFromOutput(Number):
+    """The model `weight_1982 ~ weight_1971` was fitted to a sample of smokers. The output shows
+    the three rows with the most extreme studentized residuals, and the two-sided p-value of each
+    row alone. Find the Bonferroni p-value of the most extreme row.
+    """
+
+    id = "bonferroni-for-worst-row"
+    title = "The most extreme of many rows"
+    section = "How large is too large?"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("smokers", ["weight_1971", "weight_1982"], 25)
+    formula = "weight_1982 ~ weight_1971"
+    hint = "How many rows could have been the most extreme? The degrees of freedom will tell you."
+    explanation = (
+        "Every row had a chance to be the most extreme, so multiply by the number of rows. That "
+        "is the residual degrees of freedom plus the two coefficients. The row is evidence of an "
+        "outlier only if the result is small, such as below 0.05."
+    )
+
+    def p_value(self, data: pd.DataFrame) -> float:
+        return float(f"{clm.outlier_test(clm.lm(self.formula, data))['p_value'].iloc[0]:.3g}")
+
+    def show(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm(self.formula, data)
+        rows = clm.outlier_test(fit)[["rstudent", "p_value"]].head(3)
+        table = rows.to_string(
+            formatters={"rstudent": "{:.2f}".format, "p_value": "{:#.3g}".format}
+        )
+        return f"RSE {fit.rse:.2f} kg on {fit.df_residual} degrees of freedom\n\n{table}"
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return len(data) * self.p_value(data)
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        p, n = self.p_value(data), len(data)
+        return {
+            "That is the row's own p-value. Allow for the number of rows.": p,
+            "You multiplied by the three rows shown. All the rows were examined.": 3 * p,
+            "You multiplied by the degrees of freedom. Add the two coefficients to get n.": (n - 2)
+            * p,
+            "You divided by the number of rows. The correction makes a p-value larger.": p / n,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return 0.01 < self.solve(data) < 0.9
+
+    def working(self, data: pd.DataFrame) -> str:
+        n = len(data)
+        return (
+            f"There are {n - 2} + 2 = {n} rows. The Bonferroni p-value is "
+            f"{n} × {self.p_value(data)} = {self.solve(data):.3g}."
+        )
+
+
+class JarqueBeraFromOutput(Number):
+    """The output describes the residuals of `arrival_delay ~ departure_delay`, for a sample of
+    flights from New York. Normal errors would have a skewness of 0 and a kurtosis of 3. Work out
+    the Jarque-Bera statistic, JB = (n / 6) × (S² + (K − 3)² / 4).
+    """
+
+    id = "jarque-bera-for-delays"
+    title = "Are the errors in delay normal?"
+    section = "Tests of the residuals"
+    skill = "read output"
+    difficulty = "easy"
+    data = Sampled("flights", ["departure_delay", "arrival_delay"], 60, seed=2)
+    hint = "S is the skewness, K the kurtosis, and n the number of rows."
+    explanation = (
+        "A value above about 6 is significant at the 5% level, as it is here. The skewness is "
+        "positive: after leaving, a flight can lose more time than it can gain."
+    )
+
+    def shape(self, data: pd.DataFrame) -> tuple[float, float]:
+        residuals = clm.lm("arrival_delay ~ departure_delay", data).residuals.to_numpy()
+        z = residuals / residuals.std()
+        return round(np.mean(z**3), 2), round(np.mean(z**4), 2)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        names = ["rows", "degrees of freedom", "skewness", "kurtosis"]
+        return pd.Series([len(data), len(data) - 2, *self.shape(data)], names)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        s, k = self.shape(data)
+        return len(data) / 6 * (s**2 + (k - 3) ** 2 / 4)
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        (s, k), n = self.shape(data), len(data)
+        return {
+            "You did not subtract 3 from the kurtosis.": n / 6 * (s**2 + k**2 / 4),
+            "You divided both squares by 4. Divide only the second.": n
+            / 24
+            * (s**2 + (k - 3) ** 2),
+            "You used the degrees of freedom in place of n.": self.solve(data) * (n - 2) / n,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return self.shape(data)[0] > 0.5 and self.solve(data) > 8
+
+    def working(self, data: pd.DataFrame) -> str:
+        s, k = self.shape(data)
+        return f"JB = ({len(data)} / 6) × ({s}² + {k - 3:.2f}² / 4) = {self.solve(data):.4g}."
+
+
+class NoSlopeInAResidualPlot(Written):
+    r"""A line is fitted by least squares, so its residuals $e_i$ satisfy $\sum e_i = 0$ and
+    $\sum x_i e_i = 0$. Prove that the least-squares line through the plot of $e_i$ against the
+    fitted values $\hat y_i$ has slope zero. (Assume that the fitted values are not all equal.)
+    Then prove that the slope is positive if you plot $e_i$ against the observed $y_i$ instead,
+    unless every residual is zero. Which plot should be used to look for faults, and why?
+    """
+
+    id = "no-slope-in-residual-plot"
+    title = "Why we plot against the fitted values"
+    section = "Healthy plots first"
+    skill = "prove"
+    difficulty = "hard"
+    hint = r"The slope of $e$ on any $u$ has the numerator $\sum (u_i - \bar u) e_i$. Simplify it."
+    rubric = (
+        "uses the zero sum of the residuals to reduce the slope's numerator to a sum of products",
+        "writes the fitted values as a line in x, and shows that their sum of products with e is 0",
+        "writes y as fitted plus residual, and shows that its sum of products with e is the SSE",
+        "chooses the fitted values, since the plot against y has a trend even for a correct model",
+    )
+    explanation = (
+        r"The slope of $e$ on a variable $u$ is $\sum (u_i - \bar u) e_i$ divided by "
+        r"$\sum (u_i - \bar u)^2$, which is positive. Since $\sum e_i = 0$, the numerator is "
+        r"$\sum u_i e_i$. The fitted values are $\hat y_i = \hat\beta_0 + \hat\beta_1 x_i$, so "
+        r"their numerator is $\hat\beta_0 \sum e_i + \hat\beta_1 \sum x_i e_i = 0$. For the "
+        r"observed values, $y_i = \hat y_i + e_i$, so the numerator is $0 + \sum e_i^2$. That is "
+        "the SSE, which is positive. So the plot against the observed values rises even for a "
+        "correct model. Use the fitted values, where a healthy plot is level."
     )
