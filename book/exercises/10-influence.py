@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Sampled, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
 
 PENGUIN_COLUMNS = ["body_mass_g", "flipper_length_mm"]
 PENGUIN_MODEL = "body_mass_g ~ flipper_length_mm"
@@ -21,6 +21,7 @@ class LeverageOfTheRichest(Number):
     id = "leverage-of-the-richest"
     title = "Leverage without a fit"
     section = "Leverage"
+    difficulty = "easy"
     data = Sampled("engel", ["income", "food"], 20)
     hint = "Find this household's share of the squared distances from the mean income. Add 1/n."
     explanation = (
@@ -58,10 +59,11 @@ class StudentizeByRefitting(Number):
     id = "studentize-by-refitting"
     title = "Studentize a residual"
     section = "Studentized residuals"
+    difficulty = "medium"
     data = Sampled("penguins", PENGUIN_COLUMNS, 12)
     hint = "The residual and the leverage come from the full fit, and only the RSE from the refit."
     explanation = (
-        "Leaving the bird out stops its own miss from inflating the RSE that it is judged by. "
+        "Without the bird, its own residual cannot increase the RSE that we divide by. "
         "The result agrees with the `rstudent` column, which needs no refit."
     )
 
@@ -102,6 +104,7 @@ class TheWrongBirdLeftOut(Number):
     id = "wrong-bird-left-out"
     title = "The wrong bird"
     section = "Cook's distance"
+    difficulty = "medium"
     skill = "find the mistake"
     data = Sampled("penguins", PENGUIN_COLUMNS, 15, seed=2)
     digits = 4
@@ -153,6 +156,7 @@ class ReadADfbetas(Choice):
     id = "read-a-dfbetas"
     title = "Read a DFBETAS"
     section = "Which coefficient moves?"
+    difficulty = "easy"
     options = {
         "a": "It falls by about one and a half standard errors.",
         "b": "It rises by about one and a half standard errors.",
@@ -183,6 +187,7 @@ class CooksDistanceByChance(Number):
     id = "cooks-distance-by-chance"
     title = "Influence when nothing is wrong"
     section = "Cook's distance"
+    difficulty = "hard"
     skill = "simulate"
     data = Sampled("engel", ["income", "food"], 12, seed=7)
     within = 0.05
@@ -231,6 +236,7 @@ class DeleteTheLargestBasin(Written):
     id = "delete-the-largest-basin"
     title = "Should the watershed go?"
     section = "What to do next"
+    difficulty = "medium"
     hint = "Where does it lie among the areas? Is the residual plot healthy without it?"
     rubric = (
         "identifies the largest watershed, and notes its high leverage and its negative residual",
@@ -243,4 +249,276 @@ class DeleteTheLargestBasin(Written):
         "down. But the residuals of the other nine form an arch too. The fault is the straight "
         "line, and the largest watershed is where that shows most. Keep it, model the curve, and "
         "say that predictions for large watersheds rest on very little data."
+    )
+
+
+def cloud_with_four_marked(rng: np.random.Generator) -> pd.DataFrame:
+    """The first four rows: influential, far but on the trend, a central outlier, and ordinary."""
+    side, up = rng.choice([-1, 1], 2)
+    x = np.r_[
+        20 + side * np.array([13, -17, 0, 7]) + rng.uniform(-1, 1, 4), rng.uniform(15, 25, 20)
+    ]
+    errors = np.r_[up * 9, rng.normal(0, 1) - 4 * up, -up * 12, 0, rng.normal(0, 1, 20)]
+    y = 30 + rng.choice([-0.7, 0.7]) * (x - 20) + errors
+    marks = [*rng.permutation(list("ABCD")).tolist(), *["-"] * 20]
+    return pd.DataFrame({"x": x.round(1), "y": y.round(1), "mark": marks})
+
+
+class SpotTheInfluentialPoint(Choice):
+    """The plot shows a least squares line, fitted to all the points. Four points have letters.
+    Which of them has the largest Cook's distance?
+    """
+
+    id = "spot-the-influential-point"
+    title = "Which point moves the line?"
+    section = "What gives a point its pull?"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(cloud_with_four_marked, seed=2)
+    options = {letter: f"Point {letter.upper()}" for letter in "abcd"}
+    why_not = {  # by kind, because the letters are shuffled
+        "far": "That point has the highest leverage, but it is close to the line.",
+        "central": "That point has the largest residual, but its leverage is very low.",
+        "ordinary": "That point has neither a large residual nor a very high leverage.",
+    }
+    hint = "Look for a point that is far from the centre in x, and also far from the line."
+    explanation = (
+        "Cook's distance multiplies a part for the residual by a part for the leverage. The point "
+        "with the largest residual is near the centre in x. The point with the highest leverage "
+        "is near the line. The most influential point has a large residual and a high leverage."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        fitted = clm.lm("y ~ x", data).fitted
+        sketch = Sketch.around("x", data["x"], "y", [data["y"] + 2, fitted, data["y"]])
+        ends = [data["x"].idxmin(), data["x"].idxmax()]
+        sketch.line(data["x"][ends], fitted[ends], "fit")
+        sketch.points(data["x"][4:], data["y"][4:], "data", size=5)
+        sketch.points(data["x"][:4], data["y"][:4], 1, size=9)
+        for x, y, mark in data.head(4).to_numpy():
+            sketch.text(x, y, mark)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> str:
+        row = clm.influence(clm.lm("y ~ x", data))["cooks_distance"].idxmax()
+        return str(data.loc[row, "mark"]).lower()
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        wrong = data["mark"].head(4).str.lower()[1:]
+        return dict(zip(self.why_not.values(), wrong, strict=True))
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        fit = clm.lm("y ~ x", data)
+        cooks, sizes = clm.influence(fit)["cooks_distance"], fit.residuals.abs()
+        return cooks[0] > 2.5 * cooks[1:].max() and sizes.idxmax() == 2 and sizes[1] < 1
+
+    def working(self, data: pd.DataFrame) -> str:
+        right, far, central, _ = data["mark"].head(4)
+        return (
+            f"{far} is furthest from the centre in x, but close to the line. {central} is furthest "
+            f"from the line, but central in x. Only **{right}** is far in both ways."
+        )
+
+
+class CooksDistanceFromThePlot(Number):
+    """Life expectancy was fitted to the logarithms of income and population, with an intercept,
+    for 24 rows of data on countries. The plot shows each row's standardized residual and its
+    leverage. Read the two values for the row that is drawn as a large square, and compute its
+    Cook's distance.
+    """
+
+    id = "cooks-distance-from-the-plot"
+    title = "Cook's distance from a plot"
+    section = "Cook's distance"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Sampled("gapminder", ["life_expectancy", "gdp", "population"], 24, seed=5)
+    within = 0.05
+    hint = "Count the coefficients, including the intercept. Then use the formula without a refit."
+    explanation = (
+        "Cook's distance depends only on the standardized residual, the leverage and the number "
+        "of coefficients. That is why curves of equal distance can be drawn on this plot."
+    )
+
+    def measures(self, data: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows' measures, the most influential first."""
+        fit = clm.lm("life_expectancy ~ log(gdp) + log(population)", data)
+        return clm.influence(fit).sort_values("cooks_distance", ascending=False)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        h, r = self.measures(data)[["leverage", "rstandard"]].to_numpy().T
+        sketch = Sketch("Leverage", (0, 0.35), "Standardized residual", (-3.4, 3.4))
+        sketch.segments(
+            [0] * 13, np.arange(-6, 7) / 2, [0.35] * 13, np.arange(-6, 7) / 2, "reference", 1
+        )
+        sketch.segments(
+            np.arange(1, 8) / 20, [-3.4] * 7, np.arange(1, 8) / 20, [3.4] * 7, "reference", 1
+        )
+        sketch.points(h[1:], r[1:], "residual", size=6)
+        sketch.points(h[:1], r[:1], 1, size=10)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.measures(data)["cooks_distance"].iloc[0]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        distance = self.solve(data)
+        return {
+            "You did not divide by p, the number of coefficients.": 3 * distance,
+            "You divided by the number of slopes. The intercept counts too.": 1.5 * distance,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        rows = self.measures(data)
+        fits_the_axes = rows["leverage"].max() < 0.34 and rows["rstandard"].abs().max() < 3.3
+        return fits_the_axes and 0.22 < rows["cooks_distance"].iloc[0] < 0.42
+
+    def working(self, data: pd.DataFrame) -> str:
+        h, r = self.measures(data).iloc[0][["leverage", "rstandard"]]
+        return (
+            f"The square is at about h = {h:.2f} and r = {r:.1f}, and p = 3. So D is about "
+            f"({abs(r):.1f}² / 3) × {h:.2f} / {1 - h:.2f}. Exactly, it is {self.solve(data):.3f}."
+        )
+
+
+class TheWorstOfManyFlights(Numbers):
+    """The time in the air was fitted to the distance for a sample of flights. The output shows
+    the most extreme row of the outlier test, with one value hidden. Find (a) the number of
+    degrees of freedom of the t distribution behind `p_value`, and (b) the hidden Bonferroni
+    p-value.
+    """
+
+    id = "worst-of-many-flights"
+    title = "The worst of many flights"
+    section = "Studentized residuals"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("flights", ["air_time", "distance"], 40)
+    labels = ("a", "b")
+    within = 0.002
+    hint = "The RSE in a studentized residual comes from a fit with one row fewer."
+    explanation = (
+        "The fit without the row has n − 1 rows and p coefficients. The row was chosen as the "
+        "worst of n, so its p-value is multiplied by n. Use the Bonferroni p-value to judge it."
+    )
+
+    def worst(self, data: pd.DataFrame) -> pd.DataFrame:
+        return clm.outlier_test(clm.lm("air_time ~ distance", data)).head(1).round(5)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        table = self.worst(data).round({"rstudent": 2}).assign(bonferroni="?")
+        return f"air_time ~ distance, {len(data)} rows\n\n{table.to_string()}"
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return [len(data) - 3, len(data) * self.worst(data)["p_value"].iloc[0]]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        df, corrected = self.solve(data)
+        return {
+            "In (a) you used n − p. The row itself is left out, so subtract one more.": [
+                df + 1,
+                corrected,
+            ],
+            "In (b) you divided by n. A search makes an extreme row more likely, so multiply.": [
+                df,
+                corrected / len(data) ** 2,
+            ],
+            "In (b) you multiplied by the degrees of freedom. Use the number of rows.": [
+                df,
+                corrected * df / len(data),
+            ],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return 0.06 < self.solve(data)[1] < 0.9
+
+    def working(self, data: pd.DataFrame) -> str:
+        n, p_value = len(data), self.worst(data)["p_value"].iloc[0]
+        return (
+            f"(a) n − p − 1 = {n} − 2 − 1 = {n - 3}.\n\n"
+            f"(b) {n} × {p_value:.5f} = {n * p_value:.3f}. This is above 0.05, so chance could "
+            "have produced such a flight."
+        )
+
+
+def countries_with_kuwait(rng: np.random.Generator) -> pd.DataFrame:
+    table = clm.load_data("gapminder").query("year == 1952")[["country", "life_expectancy", "gdp"]]
+    is_kuwait = table["country"] == "Kuwait"
+    others = table[~is_kuwait].sample(39, random_state=rng)
+    return pd.concat([others, table[is_kuwait]]).sort_index().reset_index(drop=True)
+
+
+class OneRichCountry(Numbers):
+    """`data` holds 40 countries in 1952, from Gapminder: `life_expectancy` in years, and `gdp`,
+    the income per person in dollars. One of them is Kuwait, which had a very large income from oil.
+
+    (a) Fit `life_expectancy ~ gdp`. Give the slope in years per 1,000 dollars.
+
+    (b) Give the same slope without the country that has the largest Cook's distance.
+
+    (c) Fit `life_expectancy ~ log(gdp)` to all 40 countries. Give Kuwait's leverage in this model.
+    """
+
+    id = "one-rich-country-in-1952"
+    title = "One very rich country"
+    section = "What to do next"
+    skill = "case study"
+    difficulty = "medium"
+    data = Simulated(countries_with_kuwait)
+    labels = ("a", "b", "c")
+    hint = "`idxmax()` gives the label of the row with the largest value, and `drop` removes it."
+    explanation = (
+        "With income in dollars, Kuwait's leverage is close to 1, and it almost decides the slope "
+        "alone. On the log scale its leverage is much lower. But it is still the most influential "
+        "country, so a report should give the fit with it and without it."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("life_expectancy ~ gdp", data)
+        kuwait = clm.influence(fit)["cooks_distance"].idxmax()
+        without = clm.lm(fit.formula, data.drop(kuwait))
+        logged = clm.lm("life_expectancy ~ log(gdp)", data)
+        leverage = clm.influence(logged).loc[kuwait, "leverage"]
+        return [1000 * fit.coef["gdp"], 1000 * without.coef["gdp"], leverage]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, b, c = self.solve(data)
+        in_dollars = clm.influence(clm.lm("life_expectancy ~ gdp", data))["leverage"].max()
+        return {
+            "Your slopes are per dollar. Multiply them by 1,000.": [a / 1000, b / 1000, c],
+            "In (c) you used the first model. A log changes the leverages.": [a, b, in_dollars],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        logged = clm.lm("life_expectancy ~ log(gdp)", data)
+        return data["country"][clm.influence(logged)["cooks_distance"].idxmax()] == "Kuwait"
+
+
+class LeveragesOfALineAddToTwo(Written):
+    r"""For a straight line with an intercept, the leverage of row $i$ is
+    $h_i = 1/n + (x_i - \bar x)^2 / S$, where $S = \sum_j (x_j - \bar x)^2$. Prove that the
+    leverages add up to 2. Then prove that if $y_i$ rises by 1, and nothing else changes, the fitted
+    value $\hat y_i$ rises by $h_i$. You may use $\hat y_i = \bar y + \hat\beta_1 (x_i - \bar x)$
+    and $\hat\beta_1 = \sum_j (x_j - \bar x) y_j / S$.
+    """
+
+    id = "leverages-of-a-line-add-to-two"
+    title = "Two facts about leverage"
+    section = "Leverage"
+    skill = "prove"
+    difficulty = "hard"
+    hint = "For the second part, find how much the mean and the slope each change."
+    rubric = (
+        "adds the two parts of the leverage separately, and shows that each sum is 1",
+        "shows that the mean response rises by 1/n",
+        "finds the change in the slope",
+        "combines the two changes to get the leverage",
+    )
+    explanation = (
+        r"The $n$ terms $1/n$ add up to 1. The terms $(x_i - \bar x)^2 / S$ add up to $S/S = 1$. "
+        r"So the leverages add up to 2. Now let $y_i$ rise by 1. No $x$ changes, so $\bar x$ and "
+        r"$S$ stay the same. The mean $\bar y$ rises by $1/n$. In the sum for the slope only the "
+        r"term $j = i$ changes, so the slope changes by $(x_i - \bar x)/S$. The fitted value "
+        r"multiplies the slope by $x_i - \bar x$. It therefore rises by "
+        r"$1/n + (x_i - \bar x)^2 / S$, which is $h_i$."
     )
