@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Interval, Number, Sampled, Simulated
+from course_lm.teaching import Choice, Interval, Number, Numbers, Sampled, Simulated, Sketch
 
 HOUSEHOLDS = Sampled("engel", ["income", "food"], 40, seed=7)
 
@@ -45,6 +45,7 @@ class WeightsForAverages(Number):
     id = "weights-for-averages"
     title = "Weights for averages"
     section = "Weights"
+    difficulty = "medium"
     data = Simulated(tray_means, seed=3)
     digits = 4
     hint = "What is the variance of a mean of m values? A weight is one over a variance."
@@ -61,8 +62,8 @@ class WeightsForAverages(Number):
             return clm.lm("height ~ dose", data, weights=data["plants"] ** power).coef["dose"]
 
         return {
-            "That is the unweighted slope. A mean of many plants deserves more say.": slope(0.0),
-            "Your weights follow the variance, so the noisiest trays count most.": slope(-1.0),
+            "That is the unweighted slope. A mean of many plants should count more.": slope(0.0),
+            "Your weights follow the variance, so the least precise trays count most.": slope(-1.0),
             "You used one over the standard deviation. Use one over the variance.": slope(0.5),
         }
 
@@ -76,6 +77,7 @@ class RobustIntervalForFood(Interval):
     id = "robust-interval-for-food"
     title = "A robust interval"
     section = "Robust standard errors"
+    difficulty = "easy"
     data = HOUSEHOLDS
     hint = "`confint` takes both `level` and `cov`. The slope is per single franc."
     explanation = (
@@ -117,6 +119,7 @@ class WeightsInAPrediction(Interval):
     id = "weights-in-a-prediction"
     title = "Two wrong weights"
     section = "Weights"
+    difficulty = "hard"
     skill = "find the mistake"
     data = HOUSEHOLDS
     hint = "A weight is one over a variance. The new household needs one by the same rule."
@@ -161,6 +164,7 @@ class DurbinWatsonInTimeOrder(Number):
     id = "durbin-watson-in-time-order"
     title = "Neighbours in time"
     section = "The Nile: errors that remember"
+    difficulty = "medium"
     data = Simulated(well_sorted_by_depth)
     hint = "`np.diff` subtracts neighbouring rows. Which rows ought to be neighbours?"
     explanation = (
@@ -201,6 +205,7 @@ class AStepPosesAsDependence(Number):
     id = "step-poses-as-dependence"
     title = "Make autocorrelation out of nothing"
     section = "When it fails: the wrong mean"
+    difficulty = "hard"
     skill = "simulate"
     data = Simulated(river_with_a_step)
     within = 0.07
@@ -240,6 +245,7 @@ class ThreeErrorsThatAgree(Choice):
     id = "three-errors-that-agree"
     title = "Three standard errors that agree"
     section = "Robust standard errors"
+    difficulty = "medium"
     options = {
         "a": "All three are probably sound, since different methods would not agree by chance.",
         "b": "Only the bootstrap is sound, since it assumes nothing about the errors.",
@@ -258,3 +264,298 @@ class ThreeErrorsThatAgree(Choice):
         "variance is no problem. Check the shape of the trend first, and if the runs remain, use "
         "Newey-West standard errors with enough lags to span them."
     )
+
+
+def four_series_of_residuals(rng: np.random.Generator) -> pd.DataFrame:
+    """Four series: similar neighbours, alternating, independent, and independent with a fan."""
+    errors = rng.normal(0, 1, (4, 50))
+    for i in range(1, 50):
+        errors[:2, i] += np.array([0.9, -0.8]) * errors[:2, i - 1]
+    errors[3] *= np.linspace(0.15, 2, 50)
+    errors -= errors.mean(axis=1, keepdims=True)
+    errors /= errors.std(axis=1, keepdims=True)
+    return pd.DataFrame(rng.permutation(errors).T.round(2), columns=list("abcd"))
+
+
+class TheLowestDurbinWatson(Choice):
+    """Each plot shows the residuals of a different model, in time order. Which has the lowest
+    Durbin-Watson statistic?
+    """
+
+    id = "lowest-durbin-watson"
+    title = "Which residuals come in runs?"
+    section = "The Nile: errors that remember"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(four_series_of_residuals)
+    options = {letter: f"Plot {letter.upper()}" for letter in "abcd"}
+    why_not = {  # by kind, because the letters are shuffled
+        "alternating": "These residuals change sign very often, which makes d high.",
+        "independent": "These residuals have no long runs, so d is near 2.",
+        "fan": "These residuals spread out over time, but d does not measure that.",
+    }
+    hint = "The statistic is low when each residual is close to the one before it."
+    explanation = (
+        "Long runs on one side of zero make the differences between neighbours small, so d is far "
+        "below 2. Residuals that change sign at nearly every step give a d above 2. Unequal "
+        "variance alone leaves d near 2."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        week, sketches = np.arange(1, 51), []
+        for letter in "abcd":
+            e = data[letter].to_numpy()
+            sketch = Sketch.around("Week", week, "Residual", [e, -e], letter.upper())
+            sketch.line([1, 50], [0, 0], "reference", dashed=True)
+            sketch.line(week, e, "residual")
+            sketch.points(week, e, "residual", size=6)
+            sketches.append(sketch)
+        return sketches
+
+    def statistics(self, data: pd.DataFrame) -> dict[str, float]:
+        return {str(letter): durbin_watson_of(data[letter].to_numpy()) for letter in data}
+
+    def solve(self, data: pd.DataFrame) -> str:
+        return str(pd.Series(self.statistics(data)).idxmin())
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        _, *near_two, alternating = pd.Series(self.statistics(data)).sort_values().index
+        independent, fan = data[near_two].head(15).std().sort_values(ascending=False).index
+        wrong = [alternating, independent, fan]
+        return dict(zip(self.why_not.values(), wrong, strict=True))
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        runs, *others, alternating = sorted(self.statistics(data).values())
+        return runs < 0.6 and alternating > 3 and all(1.6 < d < 2.4 for d in others)
+
+    def working(self, data: pd.DataFrame) -> str:
+        values = sorted(self.statistics(data).items())
+        listed = ", ".join(f"{letter.upper()} {d:.1f}" for letter, d in values)
+        return f"Plot **{self.solve(data).upper()}** has long runs. The statistics are: {listed}."
+
+
+def residuals_with_a_pattern(rng: np.random.Generator) -> pd.DataFrame:
+    x = np.linspace(1, 10, 100)
+    spread = [np.ones(100), x / 5, 2 / x, 0.12 + 1.5 * np.exp(-((x - 5.5) ** 2) / 3)][
+        rng.integers(4)
+    ]
+    e = rng.normal(0, spread)
+    return pd.DataFrame({"x": x.round(2), "residual": (e - e.mean()).round(2)})
+
+
+class ChooseTheWeights(Choice):
+    """The plot shows the residuals of an unweighted line against its predictor, x. Which of these
+    weights suit the data best?
+    """
+
+    id = "weights-from-a-residual-plot"
+    title = "Choose the weights"
+    section = "Weights"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(residuals_with_a_pattern, seed=2)
+    options = {
+        "a": "The same weight for every row.",
+        "b": "Weights of 1 / x².",
+        "c": "Weights of x².",
+        "d": "Large weights at both ends, and small weights in the middle.",
+    }
+    why_not = {
+        "a": "Equal weights suit equal scatter. Compare the left, the middle and the right.",
+        "b": "These weights suit scatter that is narrow on the left and wide on the right.",
+        "c": "These weights suit scatter that is wide on the left and narrow on the right.",
+        "d": "These weights suit scatter that is wide in the middle and narrow at both ends.",
+    }
+    hint = "Find where the residuals vary most. Should those rows count more, or less?"
+    explanation = (
+        "A weight is one over a variance. So the weights are small where the scatter is wide, and "
+        "large where it is narrow."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        x, e = data["x"], data["residual"]
+        sketch = Sketch.around("x", x, "Residual", [e, -e])
+        sketch.line([1, 10], [0, 0], "reference", dashed=True)
+        sketch.points(x, e, "residual", size=6)
+        return sketch
+
+    def patterns(self, data: pd.DataFrame) -> dict[str, bool]:
+        left, middle, right = (data["residual"][i : i + 26].std() for i in (0, 37, 74))
+        return {
+            "a": max(left, middle, right) < 1.25 * min(left, middle, right),
+            "b": right > 1.3 * middle > 2.2 * left,
+            "c": left > 1.8 * middle > 2.2 * right,
+            "d": middle > 3 * max(left, right),
+        }
+
+    def solve(self, data: pd.DataFrame) -> str:
+        return str(pd.Series(self.patterns(data)).idxmax())
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return sum(self.patterns(data).values()) == 1
+
+    def working(self, data: pd.DataFrame) -> str:
+        letter = self.solve(data)
+        scatter = {
+            "a": "about the same everywhere",
+            "b": "narrow on the left and wide on the right",
+            "c": "wide on the left and narrow on the right",
+            "d": "wide in the middle and narrow at both ends",
+        }
+        return f"The scatter is {scatter[letter]}, so choose **{letter}**."
+
+
+class ARobustIntervalFromOutput(Interval):
+    """For a sample of flights, the time in the air (minutes) was fitted to the distance (hundreds
+    of miles). The rows are independent, but the residuals spread out as the distance grows. From
+    the output, compute the 95% interval for the slope that suits these data.
+    """
+
+    id = "robust-interval-for-flights"
+    title = "Two standard errors for one slope"
+    section = "Robust standard errors"
+    skill = "read output"
+    difficulty = "easy"
+    data = Sampled("flights", ["air_time", "distance"], 60)
+    within = 0.02
+    hint = "Only one of the standard errors allows for unequal variance."
+    explanation = (
+        "Long flights have high leverage and vary most, so the classical standard error is too "
+        "small. The HC3 interval has the same centre, and is wider."
+    )
+
+    def printed(self, data: pd.DataFrame) -> list[float]:
+        fit = clm.lm("air_time ~ I(distance / 100)", data)
+        robust = fit.coef_table(cov="HC3")["std_error"].iloc[1]
+        return [round(value, 3) for value in (fit.coef.iloc[1], fit.std_error.iloc[1], robust)]
+
+    def show(self, data: pd.DataFrame) -> Any:
+        slope, classical, robust = self.printed(data)
+        return (
+            f"slope          {slope:7.3f}\nclassical SE   {classical:7.3f}\n"
+            f"HC3 SE         {robust:7.3f}\n\nt for 95%, on 58 df: 2.002"
+        )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        slope, _, robust = self.printed(data)
+        return [slope - 2.002 * robust, slope + 2.002 * robust]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        slope, classical, robust = self.printed(data)
+        signs = np.array([-1, 1])
+        return {
+            "The classical SE assumes equal variance.": slope + signs * 2.002 * classical,
+            "Multiply the standard error by t.": slope + signs * robust,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        _, classical, robust = self.printed(data)
+        return robust > 1.2 * classical
+
+    def working(self, data: pd.DataFrame) -> str:
+        slope, _, robust = self.printed(data)
+        lower, upper = self.solve(data)
+        return f"Use HC3: {slope:.3f} ± 2.002 × {robust:.3f} gives {lower:.2f} to {upper:.2f}."
+
+
+def six_weeks(rng: np.random.Generator) -> pd.DataFrame:
+    """Six residuals that add up to zero and have no trend."""
+    shapes = np.array([[5, -1, -4, -4, -1, 5], [-5, 7, 4, -4, -7, 5], [1, -3, 2, 2, -3, 1]])
+    e = rng.integers(-3, 4, 3) @ shapes / 10
+    return pd.DataFrame({"week": np.arange(1, 7), "residual": e})
+
+
+class DurbinWatsonFromSixResiduals(Number):
+    """The table shows all six residuals of a line that was fitted to weekly measurements. Compute
+    the Durbin-Watson statistic.
+    """
+
+    id = "durbin-watson-from-six-residuals"
+    title = "Durbin-Watson by hand"
+    section = "The Nile: errors that remember"
+    skill = "read output"
+    difficulty = "medium"
+    data = Simulated(six_weeks)
+    hint = "Six residuals give five differences. All six go into the denominator."
+    explanation = (
+        "The numerator is small when neighbours are similar. Six rows are enough to practise the "
+        "formula, but far too few to judge independence."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return data.to_string(index=False)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return durbin_watson_of(data["residual"].to_numpy())
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        e = data["residual"].to_numpy()
+        return {
+            "You divided the wrong way. The differences go on top.": 1 / self.solve(data),
+            "You left the first residual out of the denominator.": (
+                np.sum(np.diff(e) ** 2) / np.sum(e[1:] ** 2)
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return bool((data["residual"] != 0).all())
+
+    def working(self, data: pd.DataFrame) -> str:
+        e = data["residual"].to_numpy()
+        listed = ", ".join(f"{value:.1f}" for value in np.diff(e))
+        return (
+            f"The differences are {listed}. Their squares add up to {np.sum(np.diff(e) ** 2):.2f}. "
+            f"The squared residuals add up to {e @ e:.2f}. The ratio is {self.solve(data):.2f}."
+        )
+
+
+def thirty_years_of_co2(rng: np.random.Generator) -> pd.DataFrame:
+    month, first = rng.choice([1, 5, 7, 8, 9, 11, 12]), rng.integers(1960, 1973)
+    table = clm.load_data("co2")
+    chosen = (table["month"] == month) & table["year"].between(first, first + 29)
+    return table.loc[chosen, ["year", "co2"]].dropna().reset_index(drop=True)
+
+
+class CarbonDioxideInRuns(Numbers):
+    """`data` holds the carbon dioxide in the air at Mauna Loa, Hawaii, in parts per million
+    (`co2`), for the same month of each `year`. The rows are in time order.
+
+    (a) Fit `co2 ~ year`. Give the Durbin-Watson statistic.
+
+    (b) Give the Newey-West standard error of that slope, with 3 lags.
+
+    (c) The residuals form a curve. Fit `co2 ~ poly(year, 2)`, and give its Durbin-Watson statistic.
+    """
+
+    id = "carbon-dioxide-in-runs"
+    title = "Carbon dioxide: dependence, or a curve?"
+    section = "When it fails: the wrong mean"
+    skill = "case study"
+    difficulty = "medium"
+    data = Simulated(thirty_years_of_co2, seed=2)
+    labels = ("a", "b", "c")
+    hint = "`clm.durbin_watson(fit)` gives the statistic. `coef_table` takes `cov` and `lags`."
+    explanation = (
+        "The line misses a curve, so its residuals come in very long runs. Newey-West makes the "
+        "standard error larger, but it cannot correct the shape. With the curve, d is higher but "
+        "still below 2. So the wrong mean explains only part of the autocorrelation."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        line = clm.lm("co2 ~ year", data)
+        curve = clm.lm("co2 ~ poly(year, 2)", data)
+        table = clm.coef_table(line, cov="newey-west", lags=3)
+        return [clm.durbin_watson(line), table.loc["year", "std_error"], clm.durbin_watson(curve)]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, _, c = self.solve(data)
+        line = clm.lm("co2 ~ year", data)
+        robust = clm.coef_table(line, cov="HC3").loc["year", "std_error"]
+        return {
+            "In (b) you gave the classical standard error.": [a, line.std_error["year"], c],
+            "In (b) you gave HC3, which assumes independent errors.": [a, robust, c],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        a, _, c = self.solve(data)
+        return 1.5 * a < c < 1.5
