@@ -7,7 +7,16 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Remeasured, Sampled, Simulated, Written
+from course_lm.teaching import (
+    Choice,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+)
 
 BODY_FAT = Remeasured("body_fat", "bodyfat ~ triceps + thigh + midarm")
 PENGUIN_SIZES = ["body_mass_g", "flipper_length_mm", "bill_length_mm", "bill_depth_mm"]
@@ -29,11 +38,12 @@ class VifByAuxiliaryRegression(Number):
     id = "vif-by-auxiliary-regression"
     title = "A VIF by hand"
     section = "The variance inflation factor"
+    difficulty = "easy"
     data = Sampled("penguins", PENGUIN_SIZES, 40)
     hint = "Put flipper length to the left of the `~`. Which columns belong on the right?"
     explanation = (
-        "The auxiliary regression asks how much of flipper length the other predictors already "
-        "know. Body mass plays no part, so a VIF can be worked out before any response is measured."
+        "The auxiliary regression asks how much of flipper length the other predictors explain. "
+        "It does not use body mass, so a VIF can be computed before any response is measured."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -52,7 +62,7 @@ class VifByAuxiliaryRegression(Number):
             "You used adjusted R². The formula takes the plain one.": (
                 1 / (1 - auxiliary.adj_r_squared)
             ),
-            "That is the share of flipper length's variation that is its own. One step is left.": (
+            "That is the share of flipper length's variation that remains. One step is left.": (
                 1 - auxiliary.r_squared
             ),
         }
@@ -68,6 +78,7 @@ class SlopeAfterCentring(Number):
     id = "slope-after-centring"
     title = "Centre an interaction"
     section = "Collinearity of our own making"
+    difficulty = "medium"
     data = Remeasured("larches", "length ~ nitrogen * phosphor + potassium", decimals=0)
     hint = "Subtract from each of the two columns its own mean, before the product is formed."
     explanation = (
@@ -108,12 +119,13 @@ class DroppingBothTwins(Number):
     id = "dropping-both-collinear"
     title = "Two t tests are not one F test"
     section = "What it spoils, and what it spares"
+    difficulty = "medium"
     skill = "find the mistake"
     data = BODY_FAT
     hint = "Fit the model that the classmate is left with, and compare it with the full one."
     explanation = (
-        "Each t test asks whether one measurement can go while the other stays to stand in for "
-        "it. Either can. The F test of the nested models asks whether both can go, and rejects "
+        "Each t test asks whether one measurement can go while the other stays in the model. "
+        "Either can. The F test of the nested models asks whether both can go, and rejects "
         "that firmly."
     )
 
@@ -148,6 +160,7 @@ class HowOftenTheWrongSign(Number):
     id = "collinear-wrong-sign"
     title = "How often is the sign wrong?"
     section = "Why the slopes wander"
+    difficulty = "medium"
     skill = "simulate"
     data = Remeasured("body_fat", "bodyfat ~ triceps + thigh")
     within = 0.02
@@ -186,6 +199,7 @@ class SandSiltAndClay(Choice):
     id = "aliased-sand-silt-clay"
     title = "Three shares of one whole"
     section = "When it fails: an aliased column"
+    difficulty = "hard"
     options = {
         "a": "The change in mean drainage per point of sand, with both silt and clay held fixed.",
         "b": "The change in mean drainage when a point of clay is replaced by sand.",
@@ -202,7 +216,7 @@ class SandSiltAndClay(Choice):
     explanation = (
         "Clay is 100 times the intercept's column, less sand and silt, so it is aliased and the "
         "fit is that of `drainage ~ sand + silt`. With silt held fixed, more sand means less clay. "
-        "Clay plays the part that the baseline plays in a factor."
+        "Clay is like the baseline level of a factor."
     )
 
 
@@ -217,6 +231,7 @@ class AdviseTheCooperative(Written):
     id = "advise-on-a-blend"
     title = "Advise the cooperative"
     section = "What it spoils, and what it spares"
+    difficulty = "hard"
     data = Simulated(fields_fed_a_blend, seed=2)
     hint = "Plot one nutrient against the other, and mark where each question lies on that plot."
     rubric = (
@@ -242,4 +257,231 @@ class AdviseTheCooperative(Written):
             "prediction and 95% interval": field,
             "95% interval for phosphate": fit.confint().loc["phosphate"],
             "VIF": clm.vif(fit)["vif"].iloc[0],
+        }
+
+
+def four_pairs_of_predictors(rng: np.random.Generator) -> pd.DataFrame:
+    x = rng.uniform(-2, 2, (4, 30))
+    sign, noise = rng.choice([-1, 1]), rng.standard_normal((4, 30))
+    related = [sign * x[0] + 0.25 * noise[0], -sign * x[1] + 1.1 * noise[1], noise[2]]
+    related.append(x[3] ** 2 - 1.3 + 0.1 * noise[3])
+    columns = {}
+    for letter, i in zip("abcd", rng.permutation(4), strict=True):
+        columns |= {f"x1_{letter}": 10 + x[i], f"x2_{letter}": 10 + related[i]}
+    return pd.DataFrame(columns).round(2)
+
+
+class LargestVifFromPlots(Choice):
+    """Each of four studies has two predictors, x1 and x2, and fits `y ~ x1 + x2`. The plots show
+    the predictors against each other. Which study has the largest VIF?
+    """
+
+    id = "largest-vif-from-plots"
+    title = "Four pairs of predictors"
+    section = "The variance inflation factor"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(four_pairs_of_predictors)
+    options = {letter: f"Study {letter.upper()}." for letter in "abcd"}
+    why_not = {
+        letter: f"The points of another study lie closer to a straight line than those of "
+        f"{letter.upper()}. The line may rise or fall, but a curve does not count."
+        for letter in "abcd"
+    }
+    hint = "The auxiliary regression fits a straight line. Where would its R² be largest?"
+    explanation = (
+        "With two predictors, the auxiliary R² is their squared correlation, so its sign does not "
+        "matter. In the U-shaped plot the predictors are closely related, but not linearly, so "
+        "that VIF is small."
+    )
+
+    def correlations(self, data: pd.DataFrame) -> pd.Series:
+        return pd.Series({k: data[f"x1_{k}"].corr(data[f"x2_{k}"]) for k in "abcd"})
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketches = []
+        for letter in "abcd":
+            x1, x2 = data[f"x1_{letter}"], data[f"x2_{letter}"]
+            sketches.append(Sketch.around("x1", x1, "x2", x2, letter.upper()))
+            sketches[-1].points(x1, x2, "data")
+        return sketches
+
+    def solve(self, data: pd.DataFrame) -> str:
+        return str(self.correlations(data).abs().idxmax())
+
+    def working(self, data: pd.DataFrame) -> str:
+        letter = self.solve(data)
+        r = self.correlations(data)[letter]
+        return (
+            f"The points of study {letter.upper()} lie closest to a straight line. Their "
+            f"correlation is {r:.3f}, so the VIF is 1/(1 − r²), or about {1 / (1 - r**2):.0f}."
+        )
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        first, second = self.correlations(data).abs().nlargest(2)
+        return first > 0.96 and second < 0.8
+
+
+def claims_about_two_slopes(rng: np.random.Generator) -> pd.DataFrame:
+    r = rng.choice([-1, 1]) * rng.uniform(0.8, 0.9)
+    # Each claim's distance from the estimate, in standard errors.
+    places = np.array([[1.0, 1.0], [1.4, -1.4], [3.0, 3.0], [-2.9, 1.0]]) * [1, np.sign(r)]
+    places = rng.permutation(places * rng.choice([-1, 1], (4, 1)))
+    claims = pd.DataFrame(places, columns=["t1", "t2"])
+    return claims.assign(r=r, b1=rng.uniform(1, 4), b2=rng.uniform(1, 4)).round(2)
+
+
+class InsideTheBoxOnly(Choice):
+    """The plot shows the 95% joint confidence region for two slopes (shaded), and their two
+    separate 95% intervals (the dashed box). The points A to D are four claims about the pair of
+    true slopes. Which claim is rejected by the joint F test, although neither of its two values is
+    rejected by its own t test? All tests are at the 5% level.
+    """
+
+    id = "inside-the-box-only"
+    title = "A region and a box"
+    section = "Why the slopes wander"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(claims_about_two_slopes)
+    options = {letter: f"Claim {letter.upper()}." for letter in "abcd"}
+    why_not = {
+        letter: f"Look at {letter.upper()} again. Outside the box, a t test rejects a claim. "
+        "Inside the shaded region, the F test does not reject it."
+        for letter in "abcd"
+    }
+    hint = "A test rejects the values that lie outside its interval, or outside its region."
+    explanation = (
+        "Each value of this claim is plausible alone, but the two are not plausible together. "
+        "When predictors are collinear, their estimated slopes are strongly correlated, and two "
+        "corners of the box lie far outside the joint region."
+    )
+    t_limit = special.stdtrit(40, 0.975)
+    radius = np.sqrt(2 * special.fdtri(2, 40, 0.95))
+
+    def show(self, data: pd.DataFrame) -> Any:
+        r, b1, b2 = data.loc[0, ["r", "b1", "b2"]]
+        angle, t = np.linspace(0, 2 * np.pi, 80), self.t_limit
+        x, y = b1 + self.radius * np.cos(angle), b2 + self.radius * np.cos(angle + np.arccos(r))
+        sketch = Sketch("First slope", (b1 - 4, b1 + 4), "Second slope", (b2 - 4, b2 + 4))
+        sketch.shape(x, y, "fit")
+        sketch.line(x, y, "fit")
+        across, up = np.array([-t, t, t, -t, -t]), np.array([-t, -t, t, t, -t])
+        sketch.line(b1 + across, b2 + up, "reference", dashed=True)
+        sketch.points(b1 + data["t1"], b2 + data["t2"], "data")
+        for letter, t1, t2 in zip("ABCD", data["t1"], data["t2"], strict=True):
+            sketch.text(b1 + t1, b2 + t2, letter)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> str:
+        t1, t2, r = data["t1"], data["t2"], data["r"]
+        in_box = (t1.abs() < self.t_limit) & (t2.abs() < self.t_limit)
+        in_region = (t1**2 - 2 * r * t1 * t2 + t2**2) / (1 - r**2) < self.radius**2
+        return "abcd"[np.argmax(in_box & ~in_region)]
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            f"Claim {self.solve(data).upper()} is inside the box, so neither t test rejects it. "
+            "It is outside the shaded region, so the F test does."
+        )
+
+
+class StandardErrorWithoutCollinearity(Number):
+    """A study regresses the blood `pressure` of 80 smokers on `age`, `years_smoked` and
+    `cigarettes` a day. For each predictor, the table gives the slope, its standard error, and the
+    R² of its auxiliary regression. Suppose that `age` had been uncorrelated with the other two
+    predictors, with the same standard deviation and the same RSE. What would the standard error of
+    its slope have been?
+    """
+
+    id = "standard-error-without-collinearity"
+    title = "The cost of collinearity"
+    section = "The variance inflation factor"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("smokers", ["pressure", "age", "years_smoked", "cigarettes"], 80)
+    hint = "Find the VIF first. Does it multiply the variance, or the standard error?"
+    explanation = (
+        "Older smokers have usually smoked for longer, so the data say little about age with the "
+        "years of smoking held fixed. The VIF multiplies the variance of the slope, so we divide "
+        "the standard error by its square root."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("pressure ~ .", data)
+        table = pd.DataFrame({"slope": fit.coef, "std_error": fit.std_error}).iloc[1:]
+        return table.assign(auxiliary_R2=1 - 1 / clm.vif(fit)["vif"]).round(3)
+
+    def printed(self, data: pd.DataFrame) -> Any:
+        return self.show(data).loc["age", ["std_error", "auxiliary_R2"]]
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        std_error, r_squared = self.printed(data)
+        return std_error * np.sqrt(1 - r_squared)
+
+    def working(self, data: pd.DataFrame) -> str:
+        std_error, r_squared = self.printed(data)
+        vif = 1 / (1 - r_squared)
+        return (
+            f"The VIF is 1/(1 − {r_squared}) = {vif:.3f}, and its square root is {vif**0.5:.3f}. "
+            f"So the standard error would be {std_error}/{vif**0.5:.3f} = {self.solve(data):.3f}."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        std_error, r_squared = self.printed(data)
+        return {
+            "You divided by the VIF. Divide by its square root.": std_error * (1 - r_squared),
+            "You multiplied. The printed standard error already includes the inflation.": (
+                std_error / np.sqrt(1 - r_squared)
+            ),
+        }
+
+
+class TwoWeighings(Numbers):
+    """`data` holds 100 American smokers, who were weighed in kg in 1971 and again in 1982. Their
+    blood `pressure` was measured in 1982.
+
+    (a) Fit `pressure ~ weight_1971 + weight_1982`. What is the VIF of `weight_1971`?
+
+    (b) Make a column `gain`, the weight in 1982 minus the weight in 1971, and fit
+    `pressure ~ weight_1971 + gain`. What is the VIF of `weight_1971` now?
+
+    (c) Compare two people, one of whom was 1 kg heavier than the other in *both* years. What is
+    the standard error of the estimated difference in their mean pressure? One of your two fits
+    reports it directly.
+    """
+
+    id = "two-weighings"
+    title = "Two weights, or a weight and a gain"
+    section = "What it spoils, and what it spares"
+    skill = "case study"
+    difficulty = "hard"
+    labels = ("a", "b", "c")
+    data = Sampled("smokers", ["pressure", "weight_1971", "weight_1982"], 100)
+    hint = "In (c), the two people gained the same amount. Which slope holds the gain fixed?"
+    explanation = (
+        "The two models have the same fitted values, but their slopes answer different questions. "
+        "In the first, the slope for the earlier weight holds the later weight fixed, and few "
+        "people differ in that way. In the second it holds the gain fixed. It then equals the sum "
+        "of the first model's slopes, which is estimated more precisely than either of them."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        data["gain"] = data["weight_1982"] - data["weight_1971"]
+        two_weights = clm.lm("pressure ~ weight_1971 + weight_1982", data)
+        with_gain = clm.lm("pressure ~ weight_1971 + gain", data)
+        a = clm.vif(two_weights)["vif"]["weight_1971"]
+        b = clm.vif(with_gain)["vif"]["weight_1971"]
+        return [a, b, with_gain.std_error["weight_1971"]]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, b, _ = self.solve(data.copy())
+        errors = clm.lm("pressure ~ weight_1971 + weight_1982", data).std_error.iloc[1:]
+        return {
+            "In (c), that slope holds the weight in 1982 fixed. Here both weights differ.": (
+                [a, b, errors.iloc[0]]
+            ),
+            "In (c), you combined the two slopes as if they were independent. They are not.": (
+                [a, b, np.hypot(*errors)]
+            ),
         }
