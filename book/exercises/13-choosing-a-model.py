@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Model, Number, Sampled, Simulated
+from course_lm.teaching import Choice, Model, Number, Numbers, Sampled, Simulated, Sketch
 
 NOT_RECORDED = -99
 
@@ -51,11 +51,12 @@ class AicFromSumsOfSquares(Number):
     id = "aic-from-sse"
     title = "A difference in AIC by hand"
     section = "AIC and BIC"
+    difficulty = "easy"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm", "species"], 60)
     within = 0.05
     hint = "The constant cancels. Count the coefficients that `species` brings, not the terms."
     explanation = (
-        "The first part rewards the fall in SSE, and the second charges two units for each new "
+        "The first part measures the fall in SSE, and the second is a penalty of 2 for each new "
         "coefficient. Three species need two dummies. A negative difference favours the larger "
         "model."
     )
@@ -70,8 +71,8 @@ class AicFromSumsOfSquares(Number):
         difference = self.solve(data)
         reward = difference - 4
         return {
-            "You left out the charge for the extra parameters.": reward,
-            "Your charge is too small. How many dummies are there, and what does each cost?": (
+            "You left out the penalty for the extra parameters.": reward,
+            "Your penalty is too small. How many dummies are there, and what does each cost?": (
                 reward + 2
             ),
             "The wrong way round: take the smaller model's AIC from the larger's.": -difference,
@@ -92,6 +93,7 @@ class LeaveOneOutError(Number):
     id = "leave-one-out-rmse"
     title = "Twenty fits for the price of one"
     section = "Cross-validation"
+    difficulty = "medium"
     data = Sampled(
         "penguins", ["body_mass_g", "flipper_length_mm", "bill_length_mm", "bill_depth_mm"], 20
     )
@@ -131,10 +133,11 @@ class BackwardByBic(Model):
     id = "backward-by-bic"
     title = "Backward elimination by BIC"
     section = "Searching backwards"
+    difficulty = "easy"
     data = Simulated(flats_for_rent, seed=2)
-    hint = "`clm.step` takes a `criterion`. Hand over the model that it returns."
+    hint = "`clm.step` takes a `criterion`. Give the model that it returns."
     explanation = (
-        "BIC charges more for a parameter than AIC does, so here it keeps fewer terms. They "
+        "BIC has a larger penalty than AIC, so here it keeps fewer terms. They "
         "must leave one at a time: `area` and `heated_area` are collinear, and each can look "
         "useless until the other has gone. Which of the two survives is largely chance."
     )
@@ -173,6 +176,7 @@ class AicOnDifferentRows(Number):
     id = "aic-on-different-rows"
     title = "Does depth matter so much?"
     section = "When it fails: different rows"
+    difficulty = "medium"
     skill = "find the mistake"
     data = Simulated(ponds_with_gaps, seed=2)
     within = 0.02
@@ -180,7 +184,7 @@ class AicOnDifferentRows(Number):
     explanation = (
         "The larger model lost the ponds with no depth, and AIC is a sum over rows, so most of "
         "its advantage came from having fewer ponds to explain. On the ponds that both models can "
-        "use, there is little to choose between them."
+        "use, the two are about equally good."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -221,6 +225,7 @@ class BestOfTwelve(Number):
     id = "best-of-twelve-markers"
     title = "The best of twelve"
     section = "When it fails: p-values after a search"
+    difficulty = "hard"
     skill = "simulate"
     data = Simulated(related_blood_markers)
     within = 0.03
@@ -229,7 +234,7 @@ class BestOfTwelve(Number):
         "largest in absolute value. A loop over the responses is fast enough."
     )
     explanation = (
-        "Each test alone raises a false alarm in one study of twenty, but the researcher has "
+        "Each test alone is wrongly significant in one study of twenty, but the researcher has "
         "twelve tries. The markers are correlated, so their tests tend to agree, and the share is "
         "lower than twelve independent tries would give."
     )
@@ -263,6 +268,7 @@ class ATermWithASmallT(Choice):
     id = "criteria-at-small-t"
     title = "Three judges, one term"
     section = "AIC and BIC"
+    difficulty = "medium"
     options = {
         "a": "Adjusted R², but neither AIC nor BIC.",
         "b": "Adjusted R² and AIC, but not BIC.",
@@ -271,12 +277,252 @@ class ATermWithASmallT(Choice):
     }
     correct = "a"
     why_not = {
-        "b": "AIC needs t² above roughly its charge for one parameter. Square the t value.",
+        "b": "AIC needs t² above roughly its penalty for one parameter. Square the t value.",
         "c": "The SSE falls for almost any new term. Each criterion asks whether it fell enough.",
-        "d": "None of the three is a test at the usual level. Each has its own bar for t.",
+        "d": "None of the three is a test at the usual level. Each has its own limit for t.",
     }
-    hint = "Each criterion keeps one extra column when t² passes a bar. What are the three bars?"
+    hint = "Each criterion keeps one extra column when t² passes a limit. What are the limits?"
     explanation = (
         "Adjusted R² rises whenever t² is above 1. AIC needs t² above about 2, and BIC above about "
-        "log n, which is more than 5 here. This term clears only the first bar."
+        "log n, which is more than 5 here. This term passes only the first limit."
     )
+
+
+def errors_of_growing_models(rng: np.random.Generator) -> pd.DataFrame:
+    slopes = np.where(np.arange(10) < rng.integers(2, 7), 1.0, 0.0)
+    x = np.column_stack([np.ones(516), rng.standard_normal((516, 10))])
+    y = x[:, 1:] @ slopes + rng.standard_normal(516)
+    rows = []
+    for size in range(1, 11):
+        columns = x[:, : size + 1]
+        errors = y - columns @ np.linalg.lstsq(columns[:16], y[:16], rcond=None)[0]
+        rows.append([size, np.sqrt(np.mean(errors[:16] ** 2)), np.sqrt(np.mean(errors[16:] ** 2))])
+    table = pd.DataFrame(rows, columns=["predictors", *rng.permutation(["A", "B"]).tolist()])
+    return table[["predictors", "A", "B"]].round(2)
+
+
+class WhichCurveIsTheTestError(Number):
+    """Ten models were fitted by least squares to one small training set. Each has one more
+    predictor than the one before. One curve is their RMSE on the training set, and the other is
+    their RMSE on a large test set. Decide which is which. How many predictors has the model that
+    predicts new cases best?
+    """
+
+    id = "which-curve-is-test-error"
+    title = "Two curves without names"
+    section = "A closer fit can predict worse"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(errors_of_growing_models, seed=8)
+    within = 0
+    hint = "One of the two errors can never rise when a predictor is added."
+    explanation = (
+        "The training error never rises, so the curve that turns upwards is the test error. After "
+        "its minimum, the extra predictors fit the noise in the training set."
+    )
+
+    def test_curve(self, data: pd.DataFrame) -> str:
+        return "B" if data["A"].is_monotonic_decreasing else "A"
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sizes = [str(size) for size in data["predictors"]]
+        sketch = Sketch("Predictors", sizes, "RMSE", (0, 1.1 * data[["A", "B"]].max().max()))
+        for group, name in enumerate("AB"):
+            sketch.line(range(10), data[name], group, dashed=name == "B")
+            sketch.points(range(10), data[name], group, name)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return data["predictors"][data[self.test_curve(data)].idxmin()]
+
+    def working(self, data: pd.DataFrame) -> str:
+        return (
+            f"Curve {self.test_curve(data)} rises in places, so it is the test error. It is lowest "
+            f"with {self.solve(data)} predictors."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        return {
+            "That model has the lowest training error. Look at the other curve.": 10,
+            "The curves are closest there, but that model still has a large test error.": (
+                data["predictors"][(data["A"] - data["B"]).abs().idxmin()]
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        test = data[self.test_curve(data)]
+        lowest, next_lowest = test.nsmallest(2)
+        is_clear = next_lowest - lowest > 0.04 * test.max() and test.iloc[-1] > 1.3 * lowest
+        return is_clear and len({self.solve(data), *self.slips(data).values()}) == 3
+
+
+class PressFromATable(Number):
+    """A straight line predicts the `air_time` of five flights, in minutes, from their `distance`.
+    The table gives each flight's residual and leverage. Suppose that we predict each flight from a
+    line fitted to the other four. What is the largest of the five errors, in minutes, without its
+    sign?
+    """
+
+    id = "largest-error-when-left-out"
+    title = "The hardest flight to predict"
+    section = "Cross-validation"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("flights", ["distance", "air_time"], 5, seed=3)
+    hint = "Compute the leave-one-out error of every row. The largest residual may not give it."
+    explanation = (
+        "A row with high leverage pulls the line towards itself, so its residual is small. When "
+        "that row is left out, the line must extrapolate to it, and the error can be large."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        fit = clm.lm("air_time ~ distance", data)
+        leverage = clm.influence(fit)["leverage"]
+        table = data.assign(residual=fit.residuals.round(2), leverage=leverage.round(3))
+        return table.set_axis(list("ABCDE"))
+
+    def errors(self, table: pd.DataFrame) -> pd.Series:
+        return (table["residual"] / (1 - table["leverage"])).abs()
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.errors(self.show(data)).max()
+
+    def working(self, data: pd.DataFrame) -> str:
+        errors = self.errors(self.show(data))
+        listed = ", ".join(f"{name} {error:.2f}" for name, error in errors.items())
+        return (
+            f"Divide each residual by 1 − leverage. Without their signs, the errors are {listed}. "
+            f"The largest is that of flight {errors.idxmax()}."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        table = self.show(data)
+        sizes = table["residual"].abs()
+        return {
+            "That is the largest residual, from a line that was fitted to that flight too.": (
+                sizes.max()
+            ),
+            "That flight has the largest residual, but another has a larger error. Try all five.": (
+                self.errors(table)[sizes.idxmax()]
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        if data["distance"].nunique() < 5:
+            return False
+        table = self.show(data)
+        is_another_row = self.errors(table).idxmax() != table["residual"].abs().idxmax()
+        return is_another_row and table["leverage"].max() < 0.9
+
+
+class BicFromDrop1(Number):
+    """A model for the `air_time` of 100 flights has four terms. The output gives its AIC,
+    and the table from `drop1`: each term's degrees of freedom, and the AIC without that term. By
+    how much does the **BIC** change when `origin` is dropped? Give a negative number if it falls.
+    The natural logarithm of 100 is 4.605.
+    """
+
+    id = "bic-from-drop1-table"
+    title = "From AIC to BIC"
+    section = "Searching backwards"
+    skill = "read output"
+    difficulty = "hard"
+    data = Sampled("flights", ["air_time", "distance", "temperature", "wind", "origin"], 100)
+    within = 0.05
+    hint = "The two criteria differ only in the penalty for each parameter. How many are dropped?"
+    explanation = (
+        "Dropping the term changes the fit by the same amount for both criteria. But each dropped "
+        "parameter saves 2 in AIC and log n in BIC. So BIC favours the smaller model more strongly."
+    )
+
+    def aics(self, data: pd.DataFrame) -> tuple[float, pd.DataFrame]:
+        fit = clm.lm("air_time ~ .", data)
+        return round(fit.aic, 2), clm.drop1(fit)[["df", "aic"]].round(2)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        full, table = self.aics(data)
+        return f"AIC with every term: {full:.2f}\n\n{table.to_string()}"
+
+    def change_in_aic(self, data: pd.DataFrame) -> float:
+        full, table = self.aics(data)
+        return table["aic"]["origin"] - full
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return self.change_in_aic(data) - 2 * (np.log(100) - 2)
+
+    def working(self, data: pd.DataFrame) -> str:
+        change = self.change_in_aic(data)
+        return (
+            f"The AIC changes by {change:.2f}. The term has 2 parameters, and each saves "
+            f"4.605 − 2 = 2.605 more in BIC than in AIC. So the BIC changes by "
+            f"{change:.2f} − 2 × 2.605 = {self.solve(data):.2f}."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        change, extra = self.change_in_aic(data), np.log(100) - 2
+        return {
+            "That is the change in AIC. BIC has a larger penalty.": change,
+            "You counted one parameter. Look at the degrees of freedom.": change - extra,
+            "The AICs already include a penalty of 2 for each parameter. Add only the rest.": (
+                change - 2 * np.log(100)
+            ),
+            "Dropping parameters lowers the penalty, and you raised it.": change + 2 * extra,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return data["origin"].nunique() == 3
+
+
+class ATermThatWasNotOffered(Numbers):
+    """`data` holds 100 flights from New York. Make a column `speed`, in miles per hour, equal to
+    `60 * distance / air_time`.
+
+    (a) Start from `speed ~ distance + temperature + wind + visibility`, and run backward
+    elimination by AIC. What is the leave-one-out RMSE of the model that it chooses?
+
+    (b) A plot of speed against distance is curved. Repeat (a), with `log(distance)` as a fifth term
+    in the starting model. What is the leave-one-out RMSE now?
+
+    (c) What is the AIC of the model chosen in (b), minus that of the model chosen in (a)?
+    """
+
+    id = "a-term-not-offered"
+    title = "Offer the search a curve"
+    section = "A search finds only what it is offered"
+    skill = "case study"
+    difficulty = "medium"
+    labels = ("a", "b", "c")
+    data = Sampled("flights", ["distance", "air_time", "temperature", "wind", "visibility"], 100)
+    hint = "`clm.step` returns the chosen fit. Its leave-one-out RMSE is the root of PRESS / n."
+    explanation = (
+        "The first search can only remove terms from a model with a straight line in distance. "
+        "One plot suggests a better term, and that helps more than the search did. The AICs can "
+        "be compared because the rows and the response are the same. Both RMSEs come after a "
+        "search, so they tend to be a little too small."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        data["speed"] = 60 * data["distance"] / data["air_time"]
+        formula = "speed ~ distance + temperature + wind + visibility"
+        straight = clm.step(clm.lm(formula, data))
+        curved = clm.step(clm.lm(formula + " + log(distance)", data))
+        a = np.sqrt(clm.press(straight) / len(data))
+        b = np.sqrt(clm.press(curved) / len(data))
+        return [a, b, curved.aic - straight.aic]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        a, b, c = self.solve(data)
+        formula = "speed ~ distance + temperature + wind + visibility"
+        fits = [clm.step(clm.lm(formula + more, data)) for more in ["", " + log(distance)"]]
+        return {
+            "In (a) and (b), those are the training errors. Use PRESS in place of the SSE.": (
+                [*(np.sqrt(fit.ss_residual / fit.nobs) for fit in fits), c]
+            ),
+            "In (c), subtract the AIC of the first model from that of the second.": [a, b, -c],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        if data["visibility"].lt(10).sum() < 3:
+            return False
+        a, b, c = self.solve(data.copy())
+        return b < 0.9 * a and c < -10
