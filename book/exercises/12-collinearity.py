@@ -265,7 +265,7 @@ def four_pairs_of_predictors(rng: np.random.Generator) -> pd.DataFrame:
     sign, noise = rng.choice([-1, 1]), rng.standard_normal((4, 30))
     related = [sign * x[0] + 0.25 * noise[0], -sign * x[1] + 1.1 * noise[1], noise[2]]
     related.append(x[3] ** 2 - 1.3 + 0.1 * noise[3])
-    columns = {}
+    columns: dict[str, Any] = {}
     for letter, i in zip("abcd", rng.permutation(4), strict=True):
         columns |= {f"x1_{letter}": 10 + x[i], f"x2_{letter}": 10 + related[i]}
     return pd.DataFrame(columns).round(2)
