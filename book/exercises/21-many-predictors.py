@@ -178,9 +178,11 @@ class PredictFromStandardisedSlopes(Number):
 
 
 def slopes_of_uncorrelated_predictors(rng: np.random.Generator) -> pd.DataFrame:
-    sizes = rng.choice(np.arange(1, 10), 7, replace=False) + rng.uniform(-0.1, 0.1, 7)
+    penalty = rng.integers(2, 8)
+    clear_of_it = [size for size in range(1, 10) if size != penalty]
+    sizes = rng.choice(clear_of_it, 7, replace=False) + rng.uniform(0, 0.2, 7)
     slopes = sizes * rng.permutation([1, 1, 1, 1, -1, -1, -1])
-    return pd.DataFrame({"slope": slopes, "penalty": rng.integers(2, 8) + 0.5}).round(2)
+    return pd.DataFrame({"slope": slopes, "penalty": penalty}).round(2)
 
 
 class CountTheLassoSlopes(Number):
@@ -194,7 +196,7 @@ class CountTheLassoSlopes(Number):
     section = "The lasso"
     skill = "read a plot"
     difficulty = "easy"
-    data = Simulated(slopes_of_uncorrelated_predictors, seed=2)
+    data = Simulated(slopes_of_uncorrelated_predictors, seed=1)
     within = 0
     hint = "A predictor leaves the model at the penalty where its path reaches zero."
     explanation = (
