@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Remeasured, Sampled, Simulated
+from course_lm.teaching import (
+    Choice,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+)
 
 LONGLEY_COLUMNS = [
     "employed",
@@ -26,6 +35,25 @@ def loaded_beam(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"load": load, "sag": sag.round(2)})
 
 
+def triangular_system(rng: np.random.Generator) -> pd.DataFrame:
+    R = np.triu(rng.integers(2, 7, (3, 3)))
+    coef = rng.choice([-4, -3, -2, 2, 3, 4, 5], 3, replace=False)
+    return pd.DataFrame(np.column_stack([R, R @ coef]), columns=["R1", "R2", "R3", "Qty"])
+
+
+def singular_value_shares(rng: np.random.Generator) -> pd.DataFrame:
+    zeros, small = rng.integers(1, 5), rng.integers(1, 3)
+    powers = np.concatenate(
+        [
+            [0],
+            rng.uniform(-2, -0.2, 8 - zeros - small),
+            rng.uniform(-9.5, -7, small),
+            rng.uniform(-16.5, -15, zeros),
+        ]
+    )
+    return pd.DataFrame({"power": np.sort(powers)[::-1].round(1)})
+
+
 class ConditionNumberByHand(Number):
     """`data` holds 12 of Longley's years. Build the design of `employed ~ gnp + population`, with
     its column of ones, and scale each column to length 1. Use `np.linalg.svd` to find the condition
@@ -35,6 +63,7 @@ class ConditionNumberByHand(Number):
     id = "condition-number-by-hand"
     title = "A condition number by hand"
     section = "The SVD and the condition number"
+    difficulty = "easy"
     data = LONGLEY
     hint = "`np.linalg.norm(X, axis=0)` gives the lengths. Compare the extreme singular values."
     explanation = (
@@ -73,6 +102,7 @@ class StandardErrorFromTheSvd(Number):
     id = "standard-error-from-svd"
     title = "A standard error from the SVD"
     section = "Standard errors from the SVD"
+    difficulty = "hard"
     data = Remeasured("body_fat", "bodyfat ~ triceps + thigh + midarm")
     digits = 4
     hint = "With `full_matrices=False`, the fitted values are `U @ (U.T @ y)`. NumPy returns Vᵀ."
@@ -96,7 +126,7 @@ class StandardErrorFromTheSvd(Number):
         return {
             "That is the variance. Take its square root.": right**2,
             "You left out the scatter. Multiply the sum by the MSE.": right / fit.rse,
-            "You used a row of Vᵀ. NumPy's third factor must be transposed to give V.": (
+            "You used a row of Vᵀ. NumPy's third matrix must be transposed to give V.": (
                 fit.rse * np.sqrt(np.sum((Vt[2] / w) ** 2))
             ),
             "You divided by the singular values, not by their squares.": (
@@ -114,6 +144,7 @@ class RankAndRse(Numbers):
     id = "rank-and-rse"
     title = "One dummy too many"
     section = "When it fails: dependent columns"
+    difficulty = "medium"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm", "species"], 15)
     labels = ("rank", "rse")
     hint = "`pd.get_dummies` makes the dummies. What do the three add up to in every row?"
@@ -161,6 +192,7 @@ class ThresholdOnRawColumns(Number):
     id = "threshold-on-raw-columns"
     title = "The parabola that lost a column"
     section = "When it fails: dependent columns"
+    difficulty = "medium"
     skill = "find the mistake"
     data = Simulated(loaded_beam)
     hint = "The third thing that `lstsq` returns is the rank. Compare the lengths of the columns."
@@ -202,11 +234,12 @@ class RoundingInTheData(Number):
     id = "rounding-in-the-data"
     title = "The data were rounded too"
     section = "The SVD and the condition number"
+    difficulty = "hard"
     skill = "simulate"
     data = LONGLEY
     within = 0.03
     hint = (
-        "The design never changes, so factor it once with `np.linalg.qr`. With the copies as the "
+        "The design never changes, so call `np.linalg.qr` on it once. With the copies as the "
         "columns of `Y`, `np.linalg.solve(R, Q.T @ Y)` fits them all."
     )
     explanation = (
@@ -250,6 +283,7 @@ class DigitsToExpect(Choice):
     id = "digits-to-expect"
     title = "How many digits to expect"
     section = "The SVD and the condition number"
+    difficulty = "easy"
     options = {
         "a": "10 by the normal equations, and 10 by QR.",
         "b": "4 by the normal equations, and 10 by QR.",
@@ -266,4 +300,187 @@ class DigitsToExpect(Choice):
     explanation = (
         "QR works on X, and loses about one digit for each power of ten in its condition number. "
         "The normal equations work on X'X, whose condition number is the square."
+    )
+
+
+class BackSubstitution(Numbers):
+    """A simulated design with three columns has been decomposed as X = QR. The output shows the
+    matrix R and the vector Q'y. Find the three least-squares coefficients.
+    """
+
+    id = "back-substitution-by-hand"
+    title = "From the last equation upwards"
+    section = "QR: one column at a time"
+    skill = "read output"
+    difficulty = "easy"
+    data = Simulated(triangular_system)
+    labels = ("b1", "b2", "b3")
+    within = 0.01
+    hint = "Each row of R, times the coefficients, equals that row of Q'y. Start with the last row."
+    explanation = (
+        "The last equation has one unknown. Each equation above it adds one more, so no matrix "
+        "needs to be inverted."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        rows = [f"{a:3d} {b:3d} {c:3d}    {right:5d}" for a, b, c, right in data.to_numpy()]
+        return "\n".join(["      R          Q'y", *rows])
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        return np.linalg.solve(data[["R1", "R2", "R3"]], data["Qty"]).round(6)
+
+    def working(self, data: pd.DataFrame) -> str:
+        (top, middle, last), (b1, b2, b3) = data.to_numpy(), self.solve(data)
+        return (
+            f"- Last row: b3 = {last[3]} / {last[2]} = {b3:g}.\n"
+            f"- Middle row: b2 = ({middle[3]} − {middle[2]} × ({b3:g})) / {middle[1]} = {b2:g}.\n"
+            f"- First row: b1 = ({top[3]} − {top[1]} × ({b2:g}) − {top[2]} × ({b3:g})) / {top[0]} "
+            f"= {b1:g}."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        R, right = data[["R1", "R2", "R3"]].to_numpy(), data["Qty"].to_numpy()
+        return {
+            "You used only the diagonal. First subtract the terms that you already know.": (
+                right / R.diagonal()
+            ),
+            "You read R by columns. Each row is one equation.": np.linalg.solve(R.T, right),
+            "The values are right, but their order is reversed.": self.solve(data)[::-1],
+        }
+
+
+class RankFromAPlot(Numbers):
+    """A simulated design has 40 rows and 9 columns, including the column of ones. The plot shows
+    the singular values of the scaled design. Treat a singular value as zero if it is below
+    $10^{-12}$ of the largest. Find the rank, and the residual degrees of freedom.
+    """
+
+    id = "rank-from-singular-value-plot"
+    title = "Read the rank"
+    section = "When it fails: dependent columns"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(singular_value_shares)
+    labels = ("rank", "df")
+    within = 0
+    hint = "The vertical axis shows powers of ten. Draw the threshold on it, and count."
+    explanation = (
+        "The lowest points are zeros that rounding has disturbed. A point in the middle of the "
+        "plot shows strong collinearity, but it is above the threshold, so it counts."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        sketch = Sketch(
+            "Singular value, largest first",
+            list("123456789"),
+            "log₁₀ of its share of the largest",
+            (-18, 1),
+        )
+        sketch.points(np.arange(9), data["power"], "data", size=9)
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        rank = (data["power"] > -12).sum()
+        return [rank, 40 - rank]
+
+    def working(self, data: pd.DataFrame) -> str:
+        rank, df = self.solve(data)
+        return f"{rank} points are above −12, so the rank is {rank}, and 40 − {rank} = {df}."
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        rank, large = self.solve(data)[0], (data["power"] > -3).sum()
+        return {
+            "You counted every column. Values under the threshold count as zero.": [9, 31],
+            "You counted only the highest group. Compare each point with the threshold.": (
+                [large, 40 - large]
+            ),
+            "The rank is right. Subtract the rank from n, not the number of columns.": [rank, 31],
+            "The rank is right, and it already includes the intercept.": [rank, 39 - rank],
+        }
+
+
+class DigitsFromSingularValues(Numbers):
+    """The output shows the singular values of the scaled design of
+    `co2 ~ year + I(year^2)`, for a few monthly readings of carbon dioxide. The model fits well.
+    Start from 16 digits, and use the approximate rules for the digits lost. How many right digits
+    do you expect from QR, and how many from the normal equations? Give one decimal place.
+    """
+
+    id = "digits-from-singular-values"
+    title = "From singular values to digits"
+    section = "The SVD and the condition number"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("co2", ["year", "co2"], 7)
+    labels = ("qr", "normal")
+    within = 0.1
+    hint = "Find the condition number, and then its logarithm to base 10."
+    explanation = (
+        "QR loses about as many digits as the logarithm of the condition number, and the normal "
+        "equations lose twice as many. Centring the year before squaring would avoid nearly all "
+        "of the loss."
+    )
+
+    def singular_values(self, data: pd.DataFrame) -> np.ndarray:
+        X = np.vander(data["year"].to_numpy(float), 3)
+        return np.linalg.svd(X / np.linalg.norm(X, axis=0), compute_uv=False)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return "Singular values\n" + "\n".join(f"{w:.3e}" for w in self.singular_values(data))
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        w = self.singular_values(data)
+        lost = np.log10(w[0] / w[-1])
+        return [16 - lost, 16 - 2 * lost]
+
+    def working(self, data: pd.DataFrame) -> str:
+        w, (qr, normal) = self.singular_values(data), self.solve(data)
+        return (
+            f"κ = {w[0]:.3e} / {w[-1]:.3e}, and its logarithm to base 10 is {16 - qr:.2f}. "
+            f"QR keeps 16 − {16 - qr:.2f}, or about {qr:.1f} digits. The normal equations keep "
+            f"16 − 2 × {16 - qr:.2f}, or about {normal:.1f}."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        qr, normal = self.solve(data)
+        return {
+            "Those are the digits lost. Subtract them from 16.": [16 - qr, 16 - normal],
+            "You exchanged the methods. The normal equations lose more.": [normal, qr],
+            "The normal equations lose twice as many digits. They do not keep half as many.": (
+                [qr, qr / 2]
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return data["year"].nunique() > 3
+
+
+class ProveTheQrEquations(Written):
+    r"""Let $X = QR$, where $Q^\top Q = I$ and the square matrix $R$ has an inverse. Start from the
+    normal equations, and prove that $R\hat\beta = Q^\top y$. Then prove that the SSE equals
+    $y^\top y - z^\top z$, where $z = Q^\top y$. Why is this a poor way to compute the SSE
+    when the model fits very well?
+    """
+
+    id = "prove-the-qr-equations"
+    title = "Why QR gives least squares"
+    section = "QR: one column at a time"
+    skill = "prove"
+    difficulty = "hard"
+    hint = "The transpose of QR is R'Q'. For the second part, write the fitted values with Q and z."
+    rubric = (
+        "substitutes X = QR into the normal equations, and uses Q'Q = I",
+        "removes R' from both sides, and says that it has an inverse",
+        "shows that the fitted values are Qz, and expands the sum of squared residuals",
+        "says that subtracting two nearly equal numbers leaves few right digits",
+    )
+    explanation = (
+        r"With $X = QR$, the normal equations are $R^\top Q^\top Q R\hat\beta = R^\top Q^\top y$. "
+        r"Since $Q^\top Q = I$, the left side is $R^\top R\hat\beta$. Because $R$ has an inverse, "
+        r"so has $R^\top$. Multiplying both sides by it gives $R\hat\beta = Q^\top y = z$. The "
+        r"fitted values are then $QR\hat\beta = Qz$. So the SSE is $(y - Qz)^\top (y - Qz)$, which "
+        r"expands to $y^\top y - 2 z^\top Q^\top y + z^\top Q^\top Q z$. The middle term is "
+        r"$-2 z^\top z$ and the last is $z^\top z$, which leaves $y^\top y - z^\top z$. When the "
+        "model fits very well, these two numbers are nearly equal. Their leading digits cancel, "
+        "and mostly rounding error remains. It is safer to square and add the residuals."
     )
