@@ -7,13 +7,46 @@ import pandas as pd
 from scipy.special import ndtr
 
 import course_lm as clm
-from course_lm.teaching import Choice, Interval, Number, Numbers, Remeasured, Sampled, Written
+from course_lm.teaching import (
+    Choice,
+    Interval,
+    Number,
+    Numbers,
+    Remeasured,
+    Sampled,
+    Simulated,
+    Sketch,
+    Written,
+    residual_sketch,
+)
 
 FIRST = "peak_flow ~ area + precipitation + elevation"
 LOG_CURVE = "log(peak_flow) ~ log(area) + I(log(area)^2) + precipitation + elevation"
 COLUMNS = ["area", "precipitation", "elevation", "peak_flow"]
 WATERSHEDS = Remeasured("streamflow", LOG_CURVE, decimals=0)
 SOME_WATERSHEDS = Sampled("streamflow", COLUMNS, 18)
+
+
+def curved_flows(rng: np.random.Generator) -> pd.DataFrame:
+    area = np.linspace(10, 200, 40) + rng.uniform(-2, 2, 40)
+    bend = rng.choice([-1, 1]) * rng.uniform(0.04, 0.11)
+    flow = 1500 + 45 * area + bend * (area - 105) ** 2 + rng.normal(0, 25, 40)
+    return pd.DataFrame({"area": area.round(1), "peak_flow": flow.round()})
+
+
+def watersheds_and_four_sites(rng: np.random.Generator) -> pd.DataFrame:
+    """Return 40 watersheds along a line, then one site away from it and three on it, shuffled."""
+    side = rng.choice([-1, 1])
+    sites = rng.permutation([[0.3 * side, -0.45 * side], [0, 0], [-0.9, -0.9], [0.9, 0.9]])
+    along = np.linspace(-1, 1, 40)
+    across = np.append(along + rng.normal(0, 0.1, 40), sites[:, 1])
+    return pd.DataFrame(
+        {
+            "site": ["known"] * 40 + list("abcd"),
+            "area": (110 + 90 * np.append(along, sites[:, 0])).round(),
+            "precipitation": (40 + 4 * across).round(1),
+        }
+    )
 
 
 class IntervalForASmallWatershed(Interval):
@@ -26,6 +59,7 @@ class IntervalForASmallWatershed(Interval):
     id = "small-watershed-interval"
     title = "An interval for a small watershed"
     section = "The report"
+    difficulty = "easy"
     data = WATERSHEDS
     digits = 4
     hint = "Check three things: the kind of interval, its level, and its scale."
@@ -62,6 +96,7 @@ class LeverageOfANewSite(Numbers):
     id = "leverage-of-a-new-site"
     title = "Inside every range, outside the data"
     section = "Third fault: hidden extrapolation"
+    difficulty = "medium"
     data = SOME_WATERSHEDS
     labels = ("new", "largest")
     hint = "The leverage is x'(X'X)⁻¹x, where x starts with a 1. `clm.influence` has the others."
@@ -111,13 +146,14 @@ class ErrorsOnOneScale(Number):
     id = "flow-errors-on-one-scale"
     title = "Thousands of times better?"
     section = "Choosing among the repairs"
+    difficulty = "hard"
     skill = "find the mistake"
     data = SOME_WATERSHEDS
     hint = "A row's leave-one-out prediction is its response minus e / (1 − h), on the log scale."
     explanation = (
         "The classmate compared an error in flow with an error in log flow. Each left-out "
         "prediction must be transformed back before it is subtracted from the observed flow. On "
-        "one scale the second model is still ahead, but by a small factor."
+        "one scale the second model is still ahead, but only a few times better."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -131,7 +167,7 @@ class ErrorsOnOneScale(Number):
         on_log_scale = np.sqrt(clm.press(power) / len(data))
         return {
             "That is the classmate's number, which is on the log scale.": on_log_scale,
-            "That is a factor, not a flow. Transform the predictions back, not the error.": (
+            "That is a multiplier, not a flow. Transform the predictions back, not the error.": (
                 np.exp(on_log_scale)
             ),
             "The right scale, but each row helped to make its own prediction. Leave it out.": (
@@ -152,6 +188,7 @@ class HowOftenTheLimitIsPassed(Number):
     id = "flow-limit-passed"
     title = "How often is the upper limit passed?"
     section = "The report"
+    difficulty = "hard"
     skill = "simulate"
     data = WATERSHEDS
     within = 0.01
@@ -198,6 +235,7 @@ class WhatTheReportMaySay(Choice):
     id = "what-the-report-may-say"
     title = "What may the report say?"
     section = "The report"
+    difficulty = "easy"
     options = {
         "a": "The residuals pass both checks, so no single watershed steers the fit.",
         "b": "Little is left unexplained, so a curved term would hardly move a prediction.",
@@ -206,7 +244,7 @@ class WhatTheReportMaySay(Choice):
     }
     correct = "d"
     why_not = {
-        "a": "Neither check measures influence. A row that steers the fit shrinks its residual.",
+        "a": "Neither check measures influence. An influential row makes its own residual small.",
         "b": "R² compares the residuals with the total spread. It says nothing of their pattern.",
         "c": "Collinearity does little harm to predictions for cases that resemble the data.",
     }
@@ -227,6 +265,7 @@ class ReportOnAWatershed(Written):
     id = "report-on-a-watershed"
     title = "Your own report"
     section = "The report"
+    difficulty = "hard"
     data = WATERSHEDS
     hint = "Give the answer first, then the data, the model and its checks, and the limits."
     rubric = (
@@ -247,3 +286,206 @@ class ReportOnAWatershed(Written):
         site = {"area": 160, "precipitation": 43.6, "elevation": 728}
         interval = fit.predict(site, interval="prediction", level=0.9)
         return {"prediction and 90% interval, with area² added to all three predictors": interval}
+
+
+class ErrorAtTheSite(Number):
+    """The plot shows the residuals, in cubic feet a second (cfs), of a straight line fitted to the
+    peak flows of simulated watersheds. For a new watershed, the line predicts 6000 cfs. Use the
+    pattern in the plot to correct this prediction. What flow do you expect?
+    """
+
+    id = "correct-a-flow-from-residuals"
+    title = "What the residuals say about one site"
+    section = "Second fault: the relationship is curved"
+    skill = "read a plot"
+    difficulty = "easy"
+    data = Simulated(curved_flows)
+    within = 60
+    hint = "Read the typical residual at that fitted value. A residual is observed minus fitted."
+    explanation = (
+        "The residuals average zero over all rows, but not at each fitted value. Add the typical "
+        "residual to the prediction. In practice, add a curved term and fit again, so that the "
+        "interval is corrected too."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return residual_sketch(clm.lm("peak_flow ~ area", data))
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        line = clm.lm("peak_flow ~ area", data)
+        trend = np.polynomial.Polynomial.fit(line.fitted, line.residuals, 2)
+        return 6000 + trend(6000)
+
+    def working(self, data: pd.DataFrame) -> str:
+        residual = round(self.solve(data) - 6000, -1)
+        return (
+            f"Near a fitted value of 6000, the residuals are about {residual:.0f}. Adding this to "
+            f"6000 gives about {6000 + residual:.0f} cfs."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        residual = self.solve(data) - 6000
+        return {
+            "That is the line's own prediction. The residuals there are not near zero.": 6000,
+            "You subtracted the residual. Observed equals fitted plus residual.": 6000 - residual,
+            "That is the typical residual. Add it to the prediction.": residual,
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        return abs(self.solve(data) - 6000) > 130
+
+
+class SpotTheHiddenExtrapolation(Choice):
+    """The dots are simulated watersheds, used to fit `peak_flow ~ area + precipitation`. The four
+    large triangles are new sites. Which new site has the highest leverage?
+    """
+
+    id = "spot-the-hidden-extrapolation"
+    title = "Which site is furthest from the data?"
+    section = "Third fault: hidden extrapolation"
+    skill = "read a plot"
+    difficulty = "medium"
+    data = Simulated(watersheds_and_four_sites)
+    options = {letter: f"Site {letter.upper()}." for letter in "abcd"}
+    why_not = {
+        letter: f"Site {letter.upper()} has the usual precipitation for its area. Look at the two "
+        "predictors together."
+        for letter in "abcd"
+    }
+    hint = "Leverage compares a distance with the spread of the data in the same direction."
+    explanation = (
+        "The data spread far along their band, and very little across it. So a site at one end of "
+        "the band has less leverage than a site away from it, even if both values of that site "
+        "are near the middle of their ranges."
+    )
+
+    def show(self, data: pd.DataFrame) -> Any:
+        known, new = data.iloc[:40], data.iloc[40:]
+        sketch = Sketch("Area (square miles)", (10, 210), "Precipitation (inches)", (34, 46))
+        sketch.points(known["area"], known["precipitation"], "reference", size=5)
+        sketch.points(new["area"], new["precipitation"], 2, size=13)
+        for letter, area, precipitation in new.to_numpy():
+            sketch.text(area, precipitation + 0.5, letter.upper())
+        return sketch
+
+    def solve(self, data: pd.DataFrame) -> str:
+        rows = np.column_stack([np.ones(len(data)), data["area"], data["precipitation"]])
+        X, new = rows[:40], rows[40:]
+        leverages = [x @ np.linalg.solve(X.T @ X, x) for x in new]
+        return "abcd"[np.argmax(leverages)]
+
+    def working(self, data: pd.DataFrame) -> str:
+        return f"Only site {self.solve(data).upper()} lies away from the band of watersheds."
+
+
+class ChooseThenTransformBack(Interval):
+    """Three polynomials in life expectancy were fitted to the natural logarithm of GDP per person,
+    for a sample of countries and years. For each, the table gives R², the root mean squared
+    leave-one-out error, and a 90% prediction interval for a country with a life expectancy of 65
+    years. All are on the log scale. Choose the model that you expect to predict new rows best.
+    Give its interval in dollars.
+    """
+
+    id = "choose-then-transform-back"
+    title = "From a table of models to an answer"
+    section = "Choosing among the repairs"
+    skill = "read output"
+    difficulty = "medium"
+    data = Sampled("gapminder", ["life_expectancy", "gdp"], 30, seed=2)
+    hint = "Which column judges a model on rows that it has not seen? Then undo the logarithm."
+    explanation = (
+        "R² can only rise when a term is added, so it always prefers the highest degree. The "
+        "leave-one-out error estimates the error on new rows. Both ends of the interval go "
+        "through the exponential function."
+    )
+
+    def table(self, data: pd.DataFrame) -> pd.DataFrame:
+        rows = {}
+        for degree in (1, 2, 3):
+            fit = clm.lm(f"log(gdp) ~ poly(life_expectancy, {degree})", data)
+            limits = fit.predict({"life_expectancy": 65}, interval="prediction", level=0.9)
+            error = np.sqrt(clm.press(fit) / len(data))
+            rows[f"degree {degree}"] = [fit.r_squared, error, *limits.to_numpy()[0, 1:]]
+        return pd.DataFrame(rows, ["R²", "error", "lower", "upper"]).T.round(3)
+
+    def show(self, data: pd.DataFrame) -> Any:
+        return self.table(data).to_string(float_format="{:.3f}".format)
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        best = self.table(data).sort_values("error").iloc[0]
+        return np.exp([best["lower"], best["upper"]])
+
+    def working(self, data: pd.DataFrame) -> str:
+        best, (lower, upper) = self.table(data).sort_values("error").iloc[0], self.solve(data)
+        return (
+            f"The smallest error is that of {best.name}. Its interval runs from "
+            f"exp({best['lower']:.3f}) = {lower:.0f} to exp({best['upper']:.3f}) = {upper:.0f} "
+            "dollars."
+        )
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        table = self.table(data)
+        limits = table[["lower", "upper"]]
+        return {
+            "The right model, but still on the log scale.": limits.loc[table["error"].idxmin()],
+            "That model has the highest R². Choose by the leave-one-out error.": (
+                np.exp(limits.loc["degree 3"])
+            ),
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        errors = self.table(data)["error"]
+        return errors.is_unique and errors.idxmin() != "degree 3"
+
+
+class LifeExpectancyFromStartToEnd(Numbers):
+    """`data` holds 60 rows of Gapminder's table, each for one country in one year. You must predict
+    the `life_expectancy`, in years, of a country whose `gdp` per person is 8000 dollars.
+
+    (a) What does `life_expectancy ~ gdp` predict?
+
+    (b) Plot that model's residuals. Then compare it with `life_expectancy ~ log(gdp)` by root mean
+    squared leave-one-out error. What is the smaller of the two errors?
+
+    (c) What does the model with the smaller error predict?
+
+    (d) What is the lower end of that model's 90% interval for this one country?
+    """
+
+    id = "life-expectancy-first-fit-to-answer"
+    title = "The same steps on real data"
+    section = "Choosing among the repairs"
+    skill = "case study"
+    difficulty = "medium"
+    data = Sampled("gapminder", ["life_expectancy", "gdp"], 60)
+    labels = ("a", "b", "c", "d")
+    hint = "`clm.press` gives the sum of the squared leave-one-out errors."
+    explanation = (
+        "The straight line's residuals form an arch, and it predicts too little for a country of "
+        "middle income. Both models have the same response, so their errors can be compared "
+        "directly. A report should add that the rows come from different years, which both models "
+        "ignore, and that rows for the same country are related."
+    )
+
+    def solve(self, data: pd.DataFrame) -> Any:
+        line = clm.lm("life_expectancy ~ gdp", data)
+        curve = clm.lm("life_expectancy ~ log(gdp)", data)
+        best = min([line, curve], key=clm.press)
+        a = line.predict({"gdp": 8000})["fit"].iloc[0]
+        b = np.sqrt(clm.press(best) / len(data))
+        c, d, _ = best.predict({"gdp": 8000}, interval="prediction", level=0.9).iloc[0]
+        return [a, b, c, d]
+
+    def slips(self, data: pd.DataFrame) -> dict[str, Any]:
+        (a, b, c, d), curve = self.solve(data), clm.lm("life_expectancy ~ log(gdp)", data)
+        for_mean = curve.predict({"gdp": 8000}, interval="confidence", level=0.9)["lower"].iloc[0]
+        wider = curve.predict({"gdp": 8000}, interval="prediction")["lower"].iloc[0]
+        return {
+            "In (b), that is the mean squared error. Take its square root.": [a, b**2, c, d],
+            "In (d), that is the limit for the mean, not for one country.": [a, b, c, for_mean],
+            "In (d), that is from a 95% interval. Set the level.": [a, b, c, wider],
+        }
+
+    def shows_feature(self, data: pd.DataFrame) -> bool:
+        line = clm.lm("life_expectancy ~ gdp", data)
+        return clm.press(clm.lm("life_expectancy ~ log(gdp)", data)) < 0.8 * clm.press(line)
