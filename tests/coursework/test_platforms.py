@@ -1,0 +1,262 @@
+"""Homework goes out through Moodle and Canvas and comes back, in files shaped like theirs."""
+
+import csv
+import itertools
+import json
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_lm.course import Course
+from course_lm.coursework.totals import best_mean
+from course_lm.publishing.running import read_notebook, run, write_notebook
+
+CLASS = {
+    "ivo.test@example.org": "Ivo Test",
+    "una.o'dummy@example.org": "Una O'Dummy",
+    "kim.one@example.org": "Kim Twin",
+    "kim.two@example.org": "Kim Twin",
+    "lea@example.org": "Léa Late_Fake",
+    "pat@example.org": "Pat Paper",
+    "bor@example.org": "Bor Rower",
+    "abe@example.org": "Abe Sent",
+}
+IVO, UNA, KIM, TWIN, LEA, PAT, BOR, ABE = CLASS
+ENGLISH = (
+    'Identifier,"Full name","Email address",Status,Grade,"Maximum grade","Grade can be changed",'
+    '"Last modified (submission)","Last modified (grade)","Feedback comments"'
+)
+GERMAN = (
+    'ID,"Vollständiger Name",E-Mail-Adresse,Status,Bewertung,Bestwertung,"Kann geändert werden",'
+    '"Zuletzt geändert (Abgabe)","Zuletzt geändert (Bewertung)","Feedback als Kommentar"'
+)
+TWO_QUESTIONS = """title = "Week 1"
+[[question]]\nexercise = "rse-by-hand"\npoints = 2
+[[question]]\nexercise = "more-trees"\npoints = 1"""
+
+
+def worksheet(first=1, german=False, submitted=(), grades=None, people=CLASS):
+    lines = [GERMAN if german else ENGLISH]
+    for number, (email, name) in enumerate(people.items(), start=first):
+        late = " - 2 Stunden zu spät" if german else " - 1 day 2 hours late"
+        status = "Submitted" + late * (email == LEA) if email in submitted else "No submission"
+        when = "Friday, 1 January 2027, 4:38 PM" if email in submitted else "-"
+        start, most = ("Teilnehmer/in", "20,00") if german else ("Participant ", "20.00")
+        grade = (grades or {}).get(email, "")
+        lines.append(
+            f'"{start}{number}","{name}",{email},"{status} -  - ",{grade},"{most}",Yes,"{when}",-,'
+        )
+    Path("sheet.csv").write_text("\n".join(lines) + "\n", "utf-8-sig")
+
+
+def rows_of(path):
+    return list(csv.reader(Path(path).read_text("utf-8").splitlines()))
+
+
+def zipped(files):
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+
+
+@pytest.fixture
+def hw(nothing_assigned):
+    Path("a.toml").write_text(TWO_QUESTIONS)
+    return nothing_assigned
+
+
+def work_of(hw, student, whole=True):
+    answers = {"rse": hw.right(student, "rse-by-hand")}
+    answers |= {"choice": hw.right(student, "more-trees")} if whole else {}
+    return hw.hand_in(student, "work.ipynb", **answers).read_bytes()
+
+
+@pytest.mark.parametrize("german", [False, True])
+@pytest.mark.parametrize("joint", ["_", "/"])
+def test_a_round_trip_through_moodle(hw, german, joint):
+    worksheet(german=german)
+    assert "off by default" in hw.run("assign a.toml --roster sheet.csv --out hw")
+    handout = zipfile.ZipFile("hw/handout.zip")
+    for name, student in zip(handout.namelist(), CLASS, strict=True):
+        _, number, *rest = name.split("_")
+        assert (student, rest) == (
+            list(CLASS)[int(number) - 1],
+            ["assignsubmission", "file", "week-1.ipynb"],
+        )
+        assert handout.read(name) == Path(f"hw/students/{student}.ipynb").read_bytes()
+
+    def place(student, file="hw.ipynb"):
+        return (
+            f"{CLASS[student]}_{list(CLASS).index(student) + 1}_assignsubmission_file{joint}{file}"
+        )
+
+    files = {place(student): work_of(hw, student) for student in (IVO, UNA, TWIN, LEA)}
+    files |= {place(KIM): work_of(hw, KIM, whole=False), place(KIM, "notes.txt"): "words"}
+    zipped(files | {place(PAT, "hw.pdf"): "%PDF", place(BOR): work_of(hw, IVO, whole=False)})
+    worksheet(
+        german=german, submitted=list(CLASS)[:-1], grades={UNA: '"20,00"' if german else "20.00"}
+    )
+    hw.grade("all.zip --platform sheet.csv --late-penalty 50")
+
+    def uploaded():
+        return {row[0][-1]: row[1].replace(",", "|") for row in rows_of("out/upload.csv")[1:]}
+
+    expected = {"1": "20.00", "3": "13.33", "4": "20.00", "5": "10.00", "8": "0.00"}
+    assert uploaded() == {n: g.replace(".", "|" if german else ".") for n, g in expected.items()}
+    assert rows_of("out/upload.csv")[0][2] == rows_of("sheet.csv")[0][8]
+    assert "undecided: Pat Paper (pat@example.org), Bor Rower" in hw.said
+    assert "Allow updating records" in hw.said
+    feedback = zipfile.ZipFile("out/feedback.zip")
+    assert b"2 out of 3" in feedback.read("Kim Twin_3_assignsubmission_file_feedback.html")
+    assert len(feedback.namelist()) == 6
+
+    hw.decide(f"{PAT} --total 1.5 --reason paper")
+    assert uploaded()["6"][:2] == "10"
+
+
+def test_a_student_is_the_same_in_each_export_and_each_assignment(hw):
+    worksheet(people=dict(list(CLASS.items())[:-1]))
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    before = hw.key["students"]
+    worksheet(first=31)
+    assert "Added 1 of 8" in hw.run("assign a.toml --roster sheet.csv --out hw")
+    people = [(*name.split(), email.capitalize()) for email, name in CLASS.items()]
+    participants = "Vorname,Nachname,E-Mail,Gruppen\n" + "".join(
+        f"{a},{b},{c},\n" for a, b, c in people
+    )
+    export = "First name,Last name,ID number,Email address,HW (Real),HW (Real),Last downloaded\n"
+    export += "".join(f"{a},{b},,{c},-,1.00,1798900000\n" for a, b, c in people)
+    for roster in (participants, export):
+        assert "Added 0 of 8" in hw.assign(roster)
+    assert before.items() <= hw.key["students"].items()
+
+
+def test_an_empty_id_number_falls_back_on_the_email_address(hw):
+    roster = "First name,Last name,ID number,Email address\nŁucja,Próba,007,l@x.org\nA,B,,a@x.org\n"
+    Path("r.csv").write_bytes(roster.encode("cp1250"))
+    hw.run("assign a.toml --roster r.csv --out hw --id-column IDnumber --encoding cp1250")
+    names = {student: entry["details"]["name"] for student, entry in hw.key["students"].items()}
+    assert names == {"007": "Łucja Próba", "a@x.org": "A B"}
+
+
+def test_another_assignments_worksheet_is_refused_and_a_lost_file_is_no_zero(hw):
+    worksheet()
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    zipped({"Ivo Test_1_assignsubmission_file_hw.ipynb": work_of(hw, IVO)})
+    worksheet(first=31)
+    assert "another assignment" in hw.refusal("grade hw all.zip --platform sheet.csv --out out")
+    worksheet(submitted=[IVO, UNA], grades={KIM: "15.00"})
+    hw.grade("all.zip --platform sheet.csv")
+    assert [row[0][-1] for row in rows_of("out/upload.csv")[1:]] == list("145678")
+
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (51),Week 1 (52),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,10.00,6.00,(read only)
+"Test, Ivo",101,102,itest,A,,,
+"=Dummy, Una",102,,udummy,A,,,
+"Twin, Kim",103,7,ktwin1,A,,EX,
+"Twin, Kim",104,8,ktwin2,A,,,
+"Rower, Bor",105,9,brower,A,,,
+"Teststudent/in",999,,0a1b2c3d4e5f60718293a4b5c6d7e8f901234567,A,,,
+"""
+
+
+def test_a_round_trip_through_canvas(hw):
+    hw.assign(CANVAS)
+    assert list(hw.key["students"]) == ["itest", "udummy", "ktwin1", "ktwin2", "brower"]
+    files = {
+        "testivo_101_102_hw.ipynb": work_of(hw, "itest"),
+        "dummyuna_LATE_102_9002_hw 105.ipynb": work_of(hw, "udummy"),
+        "twinkim_104_9003_hw-1.ipynb": work_of(hw, "ktwin2", whole=False),
+        "rowerbor_105_9004_hw.ipynb": work_of(hw, "itest", whole=False),
+    }
+    zipped(files)
+    assert "'Week 1 (51)', 'Week 1 (52)'" in hw.refusal(
+        "grade hw all.zip --platform roster.csv --out out"
+    )
+    outcomes = hw.grade("all.zip --platform roster.csv --column 52 --late-penalty 50")
+    assert outcomes == ["graded 3", "graded 1.5", "missing 0", "graded 2", "disputed"]
+    assert rows_of("out/upload.csv") == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Week 1 (52)"],
+        ["Test, Ivo", "101", "102", "itest", "A", "6.00"],
+        ["'=Dummy, Una", "102", "", "udummy", "A", "3.00"],
+        ["Twin, Kim", "104", "8", "ktwin2", "A", "4.00"],
+    ]
+    feedback = zipfile.ZipFile("out/feedback.zip")
+    assert feedback.namelist() == list(files)[:3]
+    notebook = nbformat.reads(feedback.read("twinkim_104_9003_hw-1.ipynb").decode(), 4)
+    nbformat.validate(notebook)
+    assert "2 out of 3" in notebook.cells[0].source
+    hw.decide("brower --excused")
+    assert rows_of("out/upload.csv")[-1][-1] == "EX"
+
+
+def as_student(hw, typed, answers_of, path):
+    notebook = read_notebook(Path("hw/class.ipynb"))
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["your-id"].source = f"student_id = {typed!r}"
+    answer = hw.right(answers_of, "rse-by-hand")
+    cells["work-1"].source = cells["work-1"].source.replace("...", f"{answer}\nprint(data_1.shape)")
+    run(notebook, Course.current().root / "homework.ipynb", Course.current())
+    write_notebook(notebook, Path(path))
+
+
+def test_one_notebook_serves_the_class(hw):
+    hw.assign(CANVAS.replace('"Rower, Bor",105,9,brower,A,,,\n', ""), "--one-notebook")
+    hw.assign(CANVAS)  # a late enrolment
+    shared = Path("hw/class.ipynb").read_text()
+    for student, entry in hw.key["students"].items():
+        answer = str(hw.right(student, "rse-by-hand")[0])[:9]
+        assert not any(
+            s in shared for s in (student, entry["details"]["name"], entry["variant"], answer)
+        )
+    with pytest.raises(Exception, match="no student 'itets'"):
+        as_student(hw, "itets", "itest", "typo.ipynb")
+    as_student(hw, " BRower", "brower", "in/rowerbor_105_1_class.ipynb")
+    as_student(hw, "brower", "brower", "in/testivo_101_2_class.ipynb")
+    Path("in/dummyuna_102_3_class.ipynb").write_text(shared)
+    assert hw.grade() == ["disputed", "never-run 0", "missing 0", "missing 0", "graded 2"]
+
+
+def test_the_terms_total_weighs_drops_and_excuses(hw):
+    roster = "student_id,name\nann,Ann\nbob,Bob\ncy,Cy\n"
+    points = {"g1": [3, 0, 3], "g2": [1.5, 3, 3], "g3": [0, None, 3]}
+    for out, totals in points.items():
+        Path("roster.csv").write_text(roster if out != "g1" else roster.replace("cy,Cy\n", ""))
+        hw.run(f"assign a.toml --roster roster.csv --out hw{out}")
+        hw.run(f"grade hw{out} a.toml --out {out}")
+        for student, total in zip(
+            json.loads(Path(f"hw{out}/key.json").read_text())["students"], totals, strict=False
+        ):
+            choice = "--excused" if total is None else f"--total {total} --reason oral"
+            hw.run(f"decide hw{out} {student} --out {out} {choice}")
+
+    def totals(options):
+        said = hw.run(f"totals g1 g2 g3 --out term.xlsx {options}")
+        assert "No total for cy" in said
+        return pd.read_excel("term.xlsx", engine="openpyxl")["total"].tolist()[:2]
+
+    assert totals("") == [50, 50]
+    assert totals("--weights 1 3 4") == [31.25, 75]
+    assert totals("--weights 1 3 4 --drop-lowest 1") == [62.5, 100]
+    assert "each of the 3" in hw.refusal("totals g1 g2 g3 --out t.csv --weights 1 2")
+    hw.edit("g2/gradebook.csv", "1.5", "3")
+    assert "changed after grading" in hw.refusal("totals g1 g2 --out t.csv")
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 100), st.integers(1, 20)), min_size=2, max_size=7), st.data()
+)
+def test_no_other_choice_of_grades_to_drop_does_better(grades, data):
+    keep = data.draw(st.integers(1, len(grades)))
+    choices = itertools.combinations(grades, keep)
+    best = max(sum(p * w for p, w in kept) / sum(w for _, w in kept) for kept in choices)
+    percents, weights = zip(*grades, strict=True)
+    assert best_mean(dict(enumerate(percents)), weights, keep)[0] == pytest.approx(best)
