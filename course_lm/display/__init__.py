@@ -1,1 +1,1 @@
-"""Numeric as text, HTML and plots. Nothing here computes a statistic."""
+"""Numbers as text, HTML and plots. Nothing here computes a statistic."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STEPS = 31_415.9265
-"""Numeric are compared to 1 part in this many. It is not round, so round data never ties."""
+"""Numbers are compared to 1 part in this many. It is not round, so round data never ties."""
 
 
 def describe_figure(figure: "Figure") -> str:

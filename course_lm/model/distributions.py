@@ -20,7 +20,8 @@ def require_level(level: object) -> None:
 def t_critical(level: float, df: int) -> float:
     """Return the t such that the share ``level`` of the distribution lies between -t and t."""
     require_level(level)
-    return -special.stdtrit(df or np.nan, (1 - level) / 2)
+    lower_tail = (1 - level) / 2
+    return -special.stdtrit(df or np.nan, lower_tail)  # stdtrit is the quantile function of t
 
 
 def t_p_value(t: Any, df: int) -> Any:

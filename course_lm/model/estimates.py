@@ -12,7 +12,7 @@ import numpy as np
 from course_lm.arrays import Mask, Matrix, Vector
 from course_lm.grouped import Tall
 from course_lm.model.distributions import ratio, t_critical, t_p_value
-from course_lm.solver.householder import column_lengths
+from course_lm.solver.householder import row_lengths
 from course_lm.solver.solution import Solution
 
 
@@ -24,6 +24,7 @@ class Covariance:
     """
 
     sigma: float
+    """σ̂, which is the fit's RSE."""
     df: int
     """The degrees of freedom of its t and F distributions."""
     shape: Matrix | None = None
@@ -60,8 +61,8 @@ class Estimates:
     @cached_property
     def unit_error(self) -> Vector:
         """√h, where h = l (X'X)⁻¹ l'. That is the length of l R⁻¹."""
-        if self.L is None:
-            return with_aliased(self.solution, column_lengths(self.solution.root.T))
+        if self.L is None:  # l picks out one coefficient, so l R⁻¹ is one row of R⁻¹
+            return with_aliased(self.solution, row_lengths(self.solution.root))
         return np.where(self.is_estimable, self.solution.unit_errors(self.L), np.nan)
 
     @cached_property
@@ -69,7 +70,7 @@ class Estimates:
         """σ̂ √h, or for a robust covariance σ̂ times the length of l R⁻¹ S."""
         if self.covariance.shape is None:
             return self.covariance.sigma * self.unit_error
-        return column_lengths(self.spread.T)
+        return row_lengths(self.spread)
 
     @cached_property
     def spread(self) -> Matrix:
@@ -106,9 +107,9 @@ class Estimates:
 
 
 def with_aliased(solution: Solution, values: Matrix) -> Matrix:
-    """Spread values for the kept columns, along the last axis, over all columns of X."""
+    """Take a value for each kept column, along the last axis, and add NaN for each aliased one."""
     if len(solution.kept) == solution.width:
         return values.copy()
-    spread = np.full((*values.shape[:-1], solution.width), np.nan)
-    spread[..., solution.kept] = values
-    return spread
+    padded = np.full((*values.shape[:-1], solution.width), np.nan)
+    padded[..., solution.kept] = values
+    return padded

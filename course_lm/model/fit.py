@@ -121,7 +121,7 @@ class Fit:
 
     @property
     def rse(self) -> float:
-        """The residual standard error, √(SSE / (n - p))."""
+        """The residual standard error, √(SSE / (n - p)); NaN if n = p."""
         return float(self.solution.residual_length / (self.df_residual or np.nan) ** 0.5)
 
     @property

@@ -81,7 +81,7 @@ def predict(
         new = Table(rows_as_columns(newdata, fit.recipe.array_columns))
         x, offset, rows = repeat(fit.recipe, fit.sample, new)
 
-    mean = Estimates(fit.solution, covariance, x, offset)
+    mean = Estimates(fit.solution, covariance, L=x, offset=offset)
     columns = {"fit": mean.value}
     if interval == "confidence":
         columns |= mean.interval(level)
@@ -106,7 +106,7 @@ def error_of_a_new_row(mean: Estimates, weights: Vector | float) -> Vector:
     The two are independent, so their variances add.
     """
     own_error = ratio(mean.covariance.sigma, np.sqrt(weights))
-    return np.hypot(mean.std_error, own_error)
+    return np.hypot(mean.std_error, own_error)  # √(a² + b²)
 
 
 def require_options(interval: str | None, level: float, weights: Any, cov: str, new: Data) -> None:

@@ -81,3 +81,8 @@ def column_lengths(matrix: Matrix) -> Vector:
         lengths[doubtful] = np.hypot.reduce(matrix[:, doubtful], axis=0, initial=0.0)
         return lengths
     return np.hypot.reduce(matrix, axis=0, initial=0.0)
+
+
+def row_lengths(matrix: Matrix) -> Vector:
+    """Return each row's Euclidean length."""
+    return column_lengths(matrix.T)

@@ -10,7 +10,7 @@ from scipy.linalg import blas
 from course_lm.arrays import Mask, Matrix, Positions, Vector
 from course_lm.grouped import GroupedRows, Tall, column_of, without_last_column
 from course_lm.solver.aliasing import Aliasing
-from course_lm.solver.householder import column_lengths, row_blocks, triangularise
+from course_lm.solver.householder import column_lengths, row_blocks, row_lengths, triangularise
 from course_lm.solver.rank import ALIASED, Factorisation, factorise, uncentre
 from course_lm.solver.space import Space
 
@@ -103,6 +103,7 @@ class Solution:
 
     def times_root(self, L: Tall) -> Iterator[tuple[slice, Matrix]]:
         """Yield l R⁻¹ for each row, a block at a time. For the rows of X, these are Q's."""
+        # This equals L @ self.root: centring both l and R changes nothing but the rounding.
         for rows, block in self._centred(L):
             yield rows, (self._factor.inverse.T @ block.T).T
 
@@ -110,7 +111,7 @@ class Solution:
         """Return √(l (X'X)⁻¹ l') for each row: the standard error of lβ̂ if σ were 1."""
         errors = np.empty(len(L))
         for rows, block in self.times_root(L):
-            errors[rows] = column_lengths(block.T)
+            errors[rows] = row_lengths(block)
         return errors
 
     def can_estimate(self, L: Tall) -> Mask:
