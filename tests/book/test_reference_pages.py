@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 import course_lm as clm
 from course_lm.cli import main
 from course_lm.course import INSTALLED
-from course_lm.formula import design, functions, parser, terms
+from course_lm.formula import functions, parser, storage, terms
 
 READY = INSTALLED / "book" / "assignments"
 
@@ -41,7 +41,7 @@ def test_every_data_set_has_a_card_that_names_its_columns():
 def test_the_formula_page_has_every_function_and_the_real_limits():
     text = page("reference/formulas.md")
     assert all(f"{name}(" in text for name in functions.FUNCTIONS)
-    limits = (parser.MAX_LENGTH, parser.MAX_NESTING, terms.MAX_TERMS, design.MAX_CELLS)
+    limits = (parser.MAX_LENGTH, parser.MAX_NESTING, terms.MAX_TERMS, storage.MAX_CELLS)
     assert all(f"| {limit:,} " in text for limit in limits)
 
 
