@@ -51,6 +51,7 @@ def estimate_power(fit: Fit, level: float) -> tuple[float, float, float, Callabl
     cut_off = height(best) - special.chdtri(1, 1 - level) / 2
 
     def limit(side: int) -> float:
+        """Return the power at which the likelihood falls to the cut-off, below (-1) or above."""
         if height(side * FURTHEST) > cut_off:
             return side * np.inf
         return optimize.brentq(  # on this scale the profile is nearly straight
@@ -85,6 +86,7 @@ def profile_of(fit: Fit) -> Callable[[float], float]:
     logs -= unit
 
     def height(power: float) -> float:
+        """Regress the transformed response on X, and return the log-likelihood."""
         with np.errstate(all="ignore"):
             z = fit.solution.weighted(np.expm1(power * logs) / power if power else logs.copy())
             z -= q @ (z @ q)

@@ -80,6 +80,7 @@ def chance_below_zero(weights: Vector) -> float:
     edge = 1 / (2 * weights.min())
 
     def log_integrand(s: Vector) -> Vector:
+        """Return log(-M(s) / s)."""
         return -np.log(1 - 2 * np.outer(s, weights)).sum(axis=1) / 2 - np.log(-s)
 
     candidates = edge * special.expit(np.linspace(-20, 7, 110))

@@ -36,6 +36,7 @@ def advising(text: str, columns: tuple[str, ...]) -> Iterator[None]:
 
 
 def can_be_read(text: str, columns: tuple[str, ...]) -> bool:
+    """Tell whether the text is a formula that names only these columns."""
     try:
         formula = expand(text, columns)
     except CourseError:
@@ -60,6 +61,7 @@ def lacks_backticks(text: str, columns: tuple[str, ...]) -> CourseError | None:
 
 
 def names_the_table(text: str) -> CourseError | None:
+    """Find R's ``d$y`` or Python's ``d['y']``, where the column's name alone is needed."""
     if not (match := FROM_A_TABLE.search(text)):
         return None
     return Place(text, *match.span()).error(
@@ -69,6 +71,7 @@ def names_the_table(text: str) -> CourseError | None:
 
 
 def has_random_effect(text: str) -> CourseError | None:
+    """Find a term of a mixed model, such as ``(1 | school)``."""
     if not (match := RANDOM_EFFECT.search(text)):
         return None
     return Place(text, *match.span(1)).error(

@@ -59,6 +59,7 @@ class Evaluator:
         self.constants = constants
 
     def evaluate(self, node: Node) -> Argument:
+        """Return a node's value, computing the nodes inside it first."""
         match node:
             case Name() if node.name in self.constants:
                 return CONSTANTS[node.name]
@@ -85,6 +86,7 @@ class Evaluator:
         raise node.place.error("A . stands for all other columns, so it can only be a term.")
 
     def call(self, node: Call) -> Argument:
+        """Run one of the ``FUNCTIONS``, with this call's memory as its first argument."""
         if node.function not in FUNCTIONS:
             hint = suggest_method(OTHER_NAMES.get(node.function, node.function), FUNCTIONS)
             raise node.place.error(f"A formula cannot call {node.function}(). {hint}")

@@ -36,6 +36,7 @@ def summarising(function: Callable[[Vector], float]) -> Callable[..., Numeric]:
     """Make a function that reduces a column to one number, and remembers it."""
 
     def summarise(memory: Memory, x: Argument, *, na_rm: Argument = FALSE) -> Numeric:
+        """Return the fitted data's summary, whatever rows are given later."""
         if not memory:
             memory["value"] = function(without_gaps(x, na_rm))
         return Numeric(np.array(memory["value"]))
@@ -96,6 +97,7 @@ def scale(memory: Memory, x: Argument, center: Argument = TRUE, scale: Argument 
     """Subtract the mean and divide by the standard deviation, or use the numbers given."""
 
     def setting(option: Argument, name: str, if_true: float, if_false: float) -> float:
+        """Read an option that is TRUE, FALSE or a number of its own."""
         if isinstance(option, Numeric) and option.kind == "logical":
             return if_true if single(option, name) else if_false
         return single(option, name)

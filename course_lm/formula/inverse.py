@@ -29,10 +29,12 @@ def undo(node: Node, values: Vector, evaluator: Evaluator) -> Vector:
     """
 
     def varies(part: Node) -> bool:
+        """Tell whether a part differs from row to row, as ``y`` does and ``mean(y)`` does not."""
         is_summary = isinstance(part, Call) and "value" in evaluator.memories.get(part.label, {})
         return not is_summary and bool(set(names_in(part)) - evaluator.constants)
 
     def constant(part: Node) -> float:
+        """Return the value of a part that is the same in every row."""
         return single(evaluator.evaluate(part), part.label)
 
     match node:

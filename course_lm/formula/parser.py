@@ -39,6 +39,8 @@ PREFIX = {"!": 3, "-": 9, "+": 9}
 
 
 class Token(NamedTuple):
+    """The smallest piece of a formula: a number, a name, a text or a symbol."""
+
     kind: str
     text: str
     place: Place
@@ -73,6 +75,7 @@ def parse_equation(text: str, has_sides: bool) -> tuple[Node, Node | None]:
 
 
 def tokenize(formula: str) -> list[Token]:
+    """Cut the text into tokens, and add an empty one to mark the end."""
     tokens = []
     for match in TOKEN.finditer(formula):
         place = Place(formula, *match.span())
@@ -86,15 +89,19 @@ def tokenize(formula: str) -> list[Token]:
 
 
 class Parser:
+    """Reads tokens from left to right, and builds the tree as it goes."""
+
     def __init__(self, tokens: list[Token]) -> None:
         self.unread = tokens[::-1]
         self.depth = 0
 
     @property
     def next(self) -> Token:
+        """The next token, which stays unread."""
         return self.unread[-1]
 
     def expect(self, text: str, wanted: str) -> Token:
+        """Read the token that must come next, or say what was wanted there."""
         if self.next.text != text:
             found = repr(self.next.text) if self.next.text else "the end of the formula"
             raise self.next.place.error(f"Found {found}, but expected {wanted}.")
@@ -117,6 +124,7 @@ class Parser:
         return node
 
     def chain(self, first: Node, strength: int) -> Chain:
+        """Read the operators of one precedence that follow ``first``, each with its operand."""
         rest: list[tuple[str, Node]] = []
         while INFIX.get(self.next.text) == strength:
             _, operator, place = self.unread.pop()
@@ -132,6 +140,7 @@ class Parser:
         return Chain(label, first.place.to(rest[-1][1].place), first, tuple(rest))
 
     def operand(self) -> Node:
+        """Read what an operator can act on: a name, a value, a call, brackets or a signed one."""
         kind, text, place = self.unread.pop()
         if text in PREFIX:
             operand = self.nested(PREFIX[text])
@@ -158,6 +167,7 @@ class Parser:
         raise place.error("A column's name or a number is missing here.")
 
     def call(self, function: str, start: Place) -> Call:
+        """Read a function's arguments, from its opening bracket to its closing one."""
         arguments: list[tuple[str | None, Node]] = []
         while not arguments or self.next.text == ",":
             self.unread.pop()  # the opening bracket, or a comma

@@ -22,6 +22,7 @@ class Place:
     end: int
 
     def to(self, last: "Place") -> "Place":
+        """Return the stretch from the start of this place to the end of another."""
         return Place(self.formula, self.start, last.end)
 
     def error(self, message: str) -> CourseError:
@@ -34,12 +35,16 @@ class Place:
 
 @dataclass(frozen=True)
 class Node:
+    """A part of a formula. ``label`` is how R prints it, and names its coefficients."""
+
     label: str
     place: Place
 
 
 @dataclass(frozen=True)
 class Name(Node):
+    """A column's name, without backticks."""
+
     name: str
 
 
@@ -50,16 +55,22 @@ class Dot(Node):
 
 @dataclass(frozen=True)
 class Literal(Node):
+    """A value that is written out: a number, TRUE or FALSE, or a text in quotes."""
+
     value: float | bool | str
 
 
 @dataclass(frozen=True)
 class Brackets(Node):
+    """Something in brackets. They are kept so that the label shows them."""
+
     inside: Node
 
 
 @dataclass(frozen=True)
 class Prefix(Node):
+    """A sign before its operand: ``-x``, ``+x`` or ``!x``."""
+
     operator: str
     operand: Node
 
@@ -74,6 +85,8 @@ class Chain(Node):
 
 @dataclass(frozen=True)
 class Call(Node):
+    """A function with its arguments. Each argument is a keyword, or None, and a value."""
+
     function: str
     arguments: tuple[tuple[str | None, Node], ...]
 

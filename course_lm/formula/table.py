@@ -50,6 +50,7 @@ class Table:
         return table
 
     def column(self, name: str) -> Value:
+        """Return a column as numbers or as a factor, or say why there is no such column."""
         if name not in self.columns:
             if name not in self.keys:
                 raise CourseError(f"The data has no column {name!r}. {suggest(name, self.names)}")
@@ -92,6 +93,7 @@ def rows_as_columns(rows: Any, names: tuple[str, ...]) -> Data:
 
 
 def is_polars(thing: object) -> bool:
+    """Recognise an object from polars, without importing polars."""
     return type(thing).__module__.startswith("polars.")
 
 
@@ -109,6 +111,7 @@ def shared_index(columns: Mapping[Any, Any]) -> pd.Index:
 
 
 def read_column(column: Any, name: str, n_rows: int) -> Value:
+    """Turn a column into numbers or a factor, according to its type."""
     if isinstance(column, Numeric | Factor):
         return column
     if not isinstance(column, pd.Series):
@@ -133,6 +136,7 @@ def read_column(column: Any, name: str, n_rows: int) -> Value:
 
 
 def as_series(column: Any, name: str, n_rows: int) -> pd.Series:
+    """Turn a list, an array, a polars column or one repeated value into a pandas Series."""
     if is_polars(column):
         if type(column.dtype).__name__ == "Enum":
             return pd.Series(pd.Categorical(column.to_numpy(), column.dtype.categories.to_list()))
@@ -170,6 +174,7 @@ def read_objects(column: pd.Series, name: str) -> Value:
 
 
 def spell_level(level: object) -> str:
+    """Write a value as the name of a level, in R's spelling."""
     if isinstance(level, str):
         return level
     if isinstance(level, bool | np.bool_):

@@ -33,6 +33,8 @@ TermSet = dict[frozenset[str], None]
 
 @dataclass(frozen=True)
 class Formula:
+    """What a formula asks for: a response, terms, an intercept or none, and any offsets."""
+
     text: str
     response: Node
     variables: dict[str, Node]
@@ -103,6 +105,8 @@ def names_in(node: Node) -> Iterator[str]:
 
 
 class Expander:
+    """Turns a tree into terms, and notes the variables and the intercept on the way."""
+
     def __init__(self, other_columns: list[str]) -> None:
         self.other_columns = other_columns
         self.variables: dict[str, Node] = {}
@@ -141,6 +145,7 @@ class Expander:
         raise node.place.error(f"This is not a term. To compute it, write I({node.label}).")
 
     def add_and_remove(self, chain: Chain, sign: int) -> TermSet:
+        """Expand ``a + b - c``, from left to right."""
         terms = self.terms_of(chain.first, sign)
         for operator, node in chain.rest:
             if operator == "+":
@@ -152,6 +157,7 @@ class Expander:
         return terms
 
     def combine(self, chain: Chain) -> TermSet:
+        """Expand the operators that make interactions: ``:``, ``*``, ``/`` and ``%in%``."""
         left = self.operand(chain.first)
         for operator, node in chain.rest:
             right = self.operand(node)
@@ -167,6 +173,7 @@ class Expander:
         return left
 
     def power(self, chain: Chain, exponent: Node) -> TermSet:
+        """Expand ``(a + b + c)^2``: the terms, and their interactions up to that order."""
         base = terms = self.operand(chain.first)
         if len(base) == 1 and not isinstance(chain.first, Dot):
             raise chain.place.error(
@@ -179,12 +186,14 @@ class Expander:
         return terms
 
     def operand(self, node: Node) -> TermSet:
+        """Return the terms on one side of an interaction. There must be at least one."""
         terms = self.terms_of(node, sign=0)
         if not terms:
             raise node.place.error("No term is left here to form an interaction with.")
         return terms
 
     def interact(self, left: TermSet, right: TermSet, node: Node) -> TermSet:
+        """Join each term on the left with each term on the right."""
         self.products += len(left) * len(right)
         if self.products > MAX_PRODUCTS:
             raise node.place.error("The formula expands to too many terms. Cross fewer of them.")
@@ -196,6 +205,7 @@ class Expander:
 
     @staticmethod
     def within_limit(terms: TermSet, node: Node) -> TermSet:
+        """Return the terms, unless there are too many."""
         if len(terms) > MAX_TERMS:
             raise node.place.error(f"This expands to more than the limit of {MAX_TERMS:,} terms.")
         return terms

@@ -40,15 +40,19 @@ class Numeric:
         return np.asarray(self.values, dtype=float)
 
     def take(self, rows: Rows) -> "Numeric":
+        """Return some of the rows."""
         return self if rows is EVERY_ROW else Numeric(self.values[rows], self.kind, self.names)
 
     def copy(self) -> "Numeric":
+        """Return the values as float64, sharing no memory with the caller's data."""
         return Numeric(np.array(self.values, dtype=float), self.kind)
 
     def missing(self) -> Mask:
+        """Tell for each row whether it lacks a value."""
         return rows_with_any(np.isnan(self.values))
 
     def to_pandas(self) -> Any:
+        """Return the values as pandas holds them: numbers, True and False, or dates."""
         if self.kind == "date":
             return pd.to_datetime(self.values * SECONDS_PER_DAY, unit="s").round("us")
         if self.kind == "logical":
@@ -67,6 +71,7 @@ class Factor:
 
     @property
     def kind(self) -> str:
+        """What messages call such a column, as ``Numeric.kind`` does for numbers."""
         return "text"
 
     @property
@@ -75,18 +80,23 @@ class Factor:
         return self.levels
 
     def take(self, rows: Rows) -> "Factor":
+        """Return some of the rows, with all the levels."""
         return self if rows is EVERY_ROW else replace(self, codes=self.codes[rows])
 
     def copy(self) -> "Factor":
+        """Return a factor that shares no memory with the caller's data."""
         return replace(self, codes=self.codes.copy())
 
     def missing(self) -> Mask:
+        """Tell for each row whether it lacks a level."""
         return self.codes < 0
 
     def to_pandas(self) -> Any:
+        """Return the factor as a pandas Categorical."""
         return pd.Categorical.from_codes(self.codes, self.levels)
 
     def used_levels(self) -> tuple[str, ...]:
+        """Return the levels that at least one row has, in their order."""
         counts = np.bincount(self.codes + np.intp(1), minlength=len(self.levels) + 1)[1:]
         return tuple(self.levels[code] for code in np.flatnonzero(counts))
 
@@ -108,10 +118,12 @@ def in_alphabetical_order(levels: Iterable[str]) -> tuple[str, ...]:
 
 
 def rows_with_any(flags: Mask) -> Mask:
+    """Tell for each row whether any of its flags is set."""
     return np.asarray(flags.any(axis=1)) if flags.ndim == 2 else flags
 
 
 def too_many_levels(count: int) -> str:
+    """Return the message for a factor that is past ``MAX_LEVELS``."""
     return f"This has {count:,} levels, past the limit of {MAX_LEVELS:,} for a factor. Is it an id?"
 
 

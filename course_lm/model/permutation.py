@@ -46,6 +46,7 @@ def permutation_test(fit: Fit, term: str, nsim: int, *, rng: Seed = None) -> Tes
     df, total, random = own.shape[1], errors @ errors, generator(rng)
 
     def f_of(rows: np.ndarray) -> np.ndarray:
+        """Return the term's F for each row of shuffled residuals."""
         effects = rows @ q
         sse = np.maximum(total - (effects**2).sum(axis=-1), 1e-300)
         return ((effects @ own) ** 2).sum(axis=-1) / df / (sse / fit.df_residual)

@@ -20,6 +20,7 @@ def back_to_the_column(fit: Fit) -> Callable[[Vector], Vector]:
     evaluator = Evaluator(table, fit.recipe.memories, fit.recipe.constants)
 
     def back(values: Vector) -> Vector:
+        """Return the column's values that would give these responses."""
         with np.errstate(all="ignore"):
             return undo(fit.recipe.formula.response, values, evaluator)
 

@@ -25,10 +25,12 @@ class Slices(NamedTuple):
     rest: Matrix
 
     def transposed(self) -> "Slices":
+        """Return the slices of the transposed matrix."""
         return Slices(self.top.T, self.middle.T, self.rest.T)
 
 
 def cut(values: Matrix) -> Slices:
+    """Split each value into its first 20 bits after the point, the next 20, and the rest."""
     top = values + COARSE
     top -= COARSE
     rest = values - top

@@ -113,6 +113,7 @@ def solve_svd(X: ArrayLike, y: ArrayLike, *, threshold: float = 1e-12) -> SvdSol
 
 
 def as_problem(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
+    """Return X and y as float arrays, if their shapes match and every value is finite."""
     try:
         design, response = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     except (TypeError, ValueError) as error:
