@@ -117,6 +117,7 @@ def plot_confidence_region(
     box = [left, right, right, left, left], [bottom, bottom, top, top, bottom]
     ax.plot(*box, "--", color=COLORS["reference"], linewidth=1, label="separate intervals")
     ax.plot(*estimates.value[pair], "o", color=COLORS["fit"], label="estimate")
+    ax.margins(y=0.2)  # room for the legend, clear of the box's corner
     ax.legend(fontsize="small", frameon=True, edgecolor="none")
     ax.set(xlabel=plain(f"Coefficient of {first}"), ylabel=plain(f"Coefficient of {second}"))
     return ax

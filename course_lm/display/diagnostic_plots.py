@@ -16,10 +16,10 @@ from course_lm.display.marks import (
     axes_or_new,
     draw_points,
     draw_reference,
-    name_extremes,
     plain,
     show_once_in_notebooks,
 )
+from course_lm.display.row_labels import name_extremes
 from course_lm.formula.table import read_column
 from course_lm.formula.values import Factor
 from course_lm.model.fit import Fit, require_fit, require_residuals
@@ -104,8 +104,9 @@ def plot_scale_location(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
     """
     sizes = np.sqrt(np.abs(standardised(fit)))
     ax = axes_or_new(ax)
+    ax.set(title="Scale-location", ylabel="√|standardized residual|")
+    ax.set_ylim(0, 1.08 * np.nanmax(sizes))
     draw_against_fitted(ax, fit, sizes)
-    ax.set(title="Scale-location", ylabel="√|standardized residual|", ylim=(0, None))
     return ax
 
 
@@ -178,7 +179,7 @@ def plot_leverage(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
             x, y = np.r_[grid, np.nan, grid], np.r_[contour, np.nan, -contour]
             ax.plot(x, y, style, color=COLORS["fit"], linewidth=1, label=f"Cook's D = {distance}")
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="lower left", fontsize="small", frameon=False)
+        ax.legend(loc="lower left", fontsize="small", frameon=True, edgecolor="none")
     hidden = f" ({(h == 1).sum()} with leverage 1 not shown)" if (h == 1).any() else ""
     ax.set(title="Residuals vs leverage", xlim=(0, right), ylim=(-top, top))
     ax.set(xlabel=f"Leverage{hidden}", ylabel="Standardized residual")

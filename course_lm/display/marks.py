@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from course_lm.arrays import Vector
 from course_lm.display.kernel import running_kernel
@@ -100,32 +99,6 @@ def draw_points(
 def draw_reference(ax: "Axes", height: float, label: str | None = None) -> None:
     """Draw a dashed horizontal guide."""
     ax.axhline(height, color=COLORS["reference"], linestyle="--", linewidth=1, label=label)
-
-
-def name_extremes(ax: "Axes", x: Vector, y: Vector, size: Vector, index: pd.Index) -> None:
-    """Write the row's label beside the three largest, as R does."""
-    known = np.flatnonzero(np.isfinite(size))
-    middle = np.mean(ax.get_xlim())
-    # Rounding first makes ties fall the same way on every machine.
-    sizes = (size[known] / (size[known].max(initial=0) or 1)).round(9)
-    contenders = np.flatnonzero(sizes >= np.partition(np.append(sizes, [0, 0, 0]), -3)[-3])
-    rows = known[contenders[np.argsort(-sizes[contenders], kind="stable")[:3]]]
-    places = np.column_stack([x[rows] / np.ptp(ax.get_xlim()), y[rows] / np.ptp(ax.get_ylim())])
-    below = np.zeros(len(rows), dtype=int)  # labels that would collide are stacked downwards
-    for i in np.argsort(-places[:, 1]):
-        near = (np.abs(places - places[i]) < [0.15, 0.07]).all(axis=1)
-        below[near & (places[:, 1] < places[i, 1])] = below[i] + 1
-    for row, steps in zip(rows, below, strict=True):
-        side = -1 if x[row] > middle else 1
-        ax.annotate(
-            plain(index[row]),
-            (x[row], y[row]),
-            xytext=(5 * side, -8 * steps),
-            textcoords="offset points",
-            ha="left" if side > 0 else "right",
-            va="center",
-            fontsize="small",
-        )
 
 
 def show_once_in_notebooks(figure: "Figure") -> None:

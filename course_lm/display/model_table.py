@@ -22,6 +22,10 @@ IN_LATEX = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "²": r"$^2$"},
     **{"[": "{[}", "]": "{]}", "*": "{*}", '"': r"\texttt{\char34}"},
 }
+WORD_LINE = 432
+"""The width of the text on a Word page, in points."""
+LETTER_WIDTH = 0.6
+"""As a share of the font's size."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,8 +42,13 @@ class ModelTable:
         """Every row, as text."""
         return [*self.head, *self.body, *self.foot]
 
+    @property
+    def widths(self) -> list[int]:
+        """The number of characters in each column's longest cell."""
+        return [max(map(len, column)) for column in zip(*self.cells, strict=True)]
+
     def __repr__(self) -> str:
-        widths = [max(map(len, column)) for column in zip(*self.cells, strict=True)]
+        widths = self.widths
         rule, lines = "-" * (sum(widths) + 2 * len(widths) - 2), []
         for part in (self.head, self.body, self.foot):
             lines += [
@@ -67,7 +76,7 @@ class ModelTable:
         return "\n".join(f"| {' | '.join(row)} |" for row in rows) + f"\n\n{literally(self.note)}\n"
 
     def to_latex(self) -> str:
-        """Return a ``tabular``, which needs no package."""
+        """Return a ``tabular``. It needs no package, unless a label is not in Latin letters."""
 
         def literally(text: str) -> str:
             return re.sub(r"(?<![\w)])-(?=\d)", "$-$", text.translate(str.maketrans(IN_LATEX)))
@@ -84,9 +93,17 @@ class ModelTable:
         require_extra("word", "docx")
         from docx import Document
         from docx.enum.text import WD_ALIGN_PARAGRAPH
+        from docx.oxml.ns import qn
+        from docx.shared import Pt
 
-        document = Document()
-        table = document.add_table(0, len(self.head[0]), style="Light Shading")
+        document, widths = Document(), [width + 3 for width in self.widths]
+        size = max(8, min(11, int(WORD_LINE / LETTER_WIDTH / sum(widths))))
+        document.styles["Normal"].font.size = Pt(size)
+        table = document.add_table(0, len(widths), style="Light Shading")
+        look = table._tbl.tblPr.find(qn("w:tblLook"))  # no stripes, and no bold labels
+        look.attrib.update({qn("w:val"): "0620", qn("w:noHBand"): "1", qn("w:firstColumn"): "0"})
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = Pt(width * min(LETTER_WIDTH * size, WORD_LINE / sum(widths)))
         for row in self.cells:
             for position, (cell, text) in enumerate(zip(table.add_row().cells, row, strict=True)):
                 cell.text = text

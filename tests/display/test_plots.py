@@ -78,3 +78,46 @@ def test_a_fingerprint_sees_data_but_not_rounding_or_style():
     assert fingerprint([0, 5, 10]) == fingerprint([1e-15, 5 + 1e-12, 10], color="red")
     assert fingerprint([0, 5, 10]) != fingerprint([0, 5.01, 10])
     assert fingerprint([0, 5, 10]) != fingerprint([0, 10, 20])
+
+
+def test_a_line_that_holds_other_predictors_still_says_where(mixed):
+    legend = clm.plot_fit(clm.lm("y ~ x + z", mixed), "x").get_legend()
+    assert f"at z = {mixed.z.mean():.4g}" in legend.get_title().get_text()
+    assert clm.plot_fit(clm.lm("y ~ x", mixed)).get_legend() is None
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda fit: fit.plot_fit("my x"),
+        lambda fit: fit.plot_effect("my x"),
+        lambda fit: fit.plot_partial_residuals("my x"),
+        lambda fit: fit.plot_added_variable("`my x`"),
+        lambda fit: fit.plot_residuals(against="my x"),
+        clm.plot_variability,
+        clm.plot_coefficients,
+        clm.plot_confidence_region,
+    ],
+)
+def test_no_label_shows_a_formulas_backticks(mixed, draw):
+    fit = clm.lm("`my y` ~ `my x` + log(`my w`)", mixed.add_prefix("my "))
+    words = " ".join(text.get_text() for text in draw(fit).findobj(mpl.text.Text))
+    assert "my " in words
+    assert "`" not in words
+
+
+@pytest.mark.parametrize("prefix", ["", "Number "])
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [("penguins", "body_mass_g ~ ."), ("stackloss", "stack_loss ~ ."), ("engel", "food ~ .")],
+)
+def test_a_qq_label_covers_no_dot_and_no_other_label(name, formula, prefix):
+    data = clm.load_data(name).rename(index=lambda row: f"{prefix}{row}")
+    fit = clm.lm(formula, data)
+    ax = fit.plot_qq()
+    ax.figure.canvas.draw()
+    boxes = [label.get_window_extent() for label in ax.texts]
+    assert len(boxes) == 3
+    for box in boxes:
+        assert not box.padded(2).count_contains(ax.transData.transform(points(ax).T))
+        assert box.count_overlaps(boxes) == 1

@@ -1,0 +1,122 @@
+"""The table for a paper holds the right numbers, and the same text in every format."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import docx
+import numpy as np
+import pytest
+import statsmodels.formula.api as smf
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from numpy.testing import assert_allclose
+
+import course_lm as clm
+from course_lm.display.model_table import rounded
+
+AWKWARD = r"<b>50% & $x_1$ | #2 {a} \b ~c^ *[d]"
+
+
+def cells_in(html):
+    rows = BeautifulSoup(html, "html.parser").find_all("tr")
+    return [[cell.get_text() for cell in row.find_all(["th", "td"])] for row in rows]
+
+
+@pytest.fixture
+def awkward(mixed):
+    data = mixed.assign(b=mixed.b.replace("wet", "z" + AWKWARD))
+    fits = clm.lm("y ~ b + I(-x)", data), clm.lm("log(y) ~ x", data)
+    return clm.model_table(*fits, names=[AWKWARD, "Größe"], intervals=True)
+
+
+def test_a_table_small_enough_to_do_by_hand():
+    # The mean is 3 and the variance 14 / 3, so the RSE is 2.160 and the standard error half that.
+    assert clm.lm("y ~ 1", {"y": [1, 2, 3, 6]}).model_table().cells == [
+        ["", "(1)"],
+        ["Response", "y"],
+        ["(Intercept)", "3.00"],
+        ["", "(1.08)"],
+        ["n", "4"],
+        ["R²", "0.000"],
+        ["RSE", "2.16"],
+    ]
+
+
+@pytest.mark.parametrize("intervals", [False, True])
+@pytest.mark.parametrize("cov", ["classical", "HC3"])
+def test_each_number_is_that_of_statsmodels_in_its_own_row_and_column(mixed, cov, intervals):
+    formulas = ["y ~ x + gap", "y ~ z + x"]
+    fits = [clm.lm(formula, mixed, weights="w") for formula in formulas]
+    table = clm.model_table(*fits, cov=cov, intervals=intervals, level=0.9, digits=7)
+    assert [row[0] for row in table.body[::2]] == ["(Intercept)", "x", "gap", "z"]
+    assert ("HC3" in table.note, "90%" in table.note) == (cov == "HC3", intervals)
+    for column, formula in enumerate(formulas, start=1):
+        model = smf.wls(formula, mixed, weights=mixed.w)
+        theirs = model.fit(cov_type=cov.replace("classical", "nonrobust"), use_t=True)
+        for above, below in zip(table.body[::2], table.body[1::2], strict=True):
+            if (name := above[0].strip("()")) not in theirs.params:
+                assert above[column] == below[column] == ""
+                continue
+            spread = theirs.conf_int(0.1).loc[name] if intervals else [theirs.bse[name]]
+            shown = np.array([above[column], *below[column][1:-1].split(",")], dtype=float)
+            assert_allclose(shown, [theirs.params[name], *spread], atol=1e-6)
+        foot = [float(row[column]) for row in table.foot]
+        assert_allclose(foot, [theirs.nobs, theirs.rsquared, theirs.scale**0.5], atol=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [(1.23456, 0.0123, "1.2346"), (12345.6, 2345, "12346"), (-0.0001, 1.5, "0.00")],
+)
+def test_an_estimate_has_the_decimals_of_its_error(value, error, text):
+    assert rounded(value, error, 3) == text
+
+
+@pytest.mark.filterwarnings("ignore:Aliased")
+def test_an_aliased_coefficient_is_called_so(mixed):
+    assert clm.lm("y ~ x + z + sum", mixed).model_table().body[-2] == ["sum", "aliased"]
+
+
+def test_html_markdown_and_word_keep_every_cell_as_text(awkward):
+    for ending in ("html", "md", "docx"):
+        awkward.save(f"table.{ending}")
+    markdown = MarkdownIt().enable("table").render(Path("table.md").read_text("utf-8"))
+    rows = docx.Document("table.docx").tables[0].rows
+    assert awkward.cells[0][1] == AWKWARD
+    assert cells_in(Path("table.html").read_text("utf-8")) == awkward.cells
+    assert cells_in(markdown) == awkward.cells
+    assert [[cell.text for cell in row.cells] for row in rows] == awkward.cells
+
+
+def test_latex_escapes_every_special_sign(awkward):
+    assert (
+        r"\textless{}b\textgreater{}50\% \& \$x\_1\$ \textbar{} \#2 \{a\} \textbackslash{}b "
+        r"\textasciitilde{}c\textasciicircum{} {*}{[}d{]}"
+    ) in awkward.to_latex()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_the_latex_compiles_with_no_package(awkward):
+    awkward.save("table.tex")
+    document = r"\documentclass{article}\begin{document}\input{table}\end{document}"
+    Path("paper.tex").write_text(document)
+    run = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], capture_output=True)
+    assert run.returncode == 0, run.stdout
+
+
+def test_bad_names_and_endings_are_refused(mixed):
+    fit = clm.lm("y ~ x", mixed)
+    with pytest.raises(clm.CourseError, match="list of 2 names"):
+        clm.model_table(fit, fit, names="ab")
+    with pytest.raises(clm.CourseError, match="ending"):
+        fit.model_table().save("table.pdf")
+
+
+def test_a_word_table_gives_long_labels_more_of_the_page(mixed):
+    clm.lm("y ~ I((x - mean(x)) / sd(x))", mixed).model_table().save("table.docx")
+    document = docx.Document("table.docx")
+    labels, numbers = (cell.width for cell in document.tables[0].rows[0].cells)
+    page = document.sections[0]
+    assert labels > 2 * numbers
+    assert labels + numbers <= page.page_width - page.left_margin - page.right_margin
