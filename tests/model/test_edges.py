@@ -185,3 +185,11 @@ def test_a_number_is_not_taken_for_a_date(mixed):
         fit.predict({"day": 2024})
     line = clm.plot_fit(fit, interval="both", span=days[[5, 9]]).lines[0]
     assert line.get_xdata()[0] == date2num(days[5])
+
+
+def test_the_extrapolation_warning_is_true_of_a_gap_in_the_middle():
+    x = np.array([0, 0.1, 0.2, 0.3, 9.7, 9.8, 9.9, 10])
+    fit = clm.lm("y ~ poly(x, 2)", {"x": x, "y": [1, 3, 2, 4, 6, 5, 8, 7]})
+    with pytest.warns(clm.CourseWarning, match="say less about the mean there than at any"):
+        middle = fit.predict({"x": x.mean()}, std_error=True)
+    assert middle["std_error"][0] > fit.predict(std_error=True)["std_error"].max()
