@@ -8,6 +8,7 @@ from course_lm.cli.parsing import Commands
 from course_lm.course import PACKAGE, Course
 from course_lm.errors import CourseError, require_count
 from course_lm.extras import install_command, require_extra
+from course_lm.publishing import founding
 
 BOOK_TOOLS = ("jupyter_book", "ipykernel", "sphinx_revealjs", "sphinx-mathjax-offline")
 
@@ -27,8 +28,6 @@ def start(args: Namespace) -> None:
 
 def new_course(args: Namespace) -> None:
     """Make a course of your own. Every other command, run in its folder, uses that course."""
-    from course_lm.publishing import founding
-
     founding.new_course(args.folder, args.route)
     print(f"Made {args.folder}. Set its name in _config.yml, and its chapters in _toc.yml.")
     print("Then, in that folder, run: course-lm build")
@@ -36,8 +35,6 @@ def new_course(args: Namespace) -> None:
 
 def update(args: Namespace) -> None:
     """Bring the installed release of the book into your course. Your changes are kept."""
-    from course_lm.publishing import founding
-
     print("\n".join(founding.update(Course.current())) or "The course has this release already.")
 
 
@@ -121,7 +118,7 @@ def add_commands(commands: Commands) -> None:
     commands.add(start).add_argument("folder", type=Path, metavar="DIR")
     add = commands.add(new_course).add_argument
     add("folder", type=Path, metavar="DIR")
-    add("--route", metavar="NAME", help="such as six-weeks or full-term; default: every chapter")
+    add("--route", metavar="NAME", help=f"{', '.join(founding.routes())}; default: every chapter")
     add = commands.add(build).add_argument
     add("--out", type=Path, default=Path("_build/html"), metavar="DIR", help="default: %(default)s")
     add("--no-solutions", action="store_true", help="leave every solution out, of the package too")

@@ -18,12 +18,18 @@ IGNORED = "_build/\n.venv/\n.ipynb_checkpoints/\n__pycache__/\nprivate/\nupdates
 
 
 def routes() -> dict[str, dict[str, list[str]]]:
-    if not (path := INSTALLED / "book" / "assignments" / "routes.yml").is_file():
+    """Return each route's chapters and assignments. A students' package has no routes."""
+    path = INSTALLED / "book" / "assignments" / "routes.yml"
+    return read_yaml(path) if path.is_file() else {}
+
+
+def require_whole_release() -> None:
+    if not routes():
         raise CourseError("This is a students' package. Install course-lm from its own source.")
-    return read_yaml(path)
 
 
 def new_course(folder: Path, route: str | None) -> None:
+    require_whole_release()
     known = routes()
     if route is not None and route not in known:
         raise CourseError(f"There is no route {route!r}. {suggest(route, known)}")
@@ -53,17 +59,24 @@ def released_files() -> dict[str, Path]:
 
 
 def contents_for(chapters: list[str] | None) -> str:
-    """Chapters that are not on the route stay as comments, so that one edit brings them back."""
+    """What is not on the route stays as comments, so that a small edit brings it back."""
 
-    def line(entry: re.Match[str]) -> str:
-        return (
-            entry[0]
-            if chapters is None or entry[2] in chapters
-            else f"{entry[1]}# {entry[0].strip()}"
-        )
+    def is_left_out(line: str) -> bool:
+        _, is_chapter, name = line.strip().partition("- file: book/chapters/")
+        return bool(is_chapter) and chapters is not None and name not in chapters
 
     text = (INSTALLED / "_toc.yml").read_text("utf-8").partition("  - caption: For instructors")[0]
-    return re.sub(r"(?m)^( +)- file: book/chapters/(\S+)$", line, text)
+    opening, *parts = re.split(r"(?m)^(?=  - caption:)", text)
+    written = [opening]
+    for part in parts:
+        lines = part.splitlines(keepends=True)
+        is_empty = all(is_left_out(line) for line in lines if "- file:" in line)
+        written += [as_comment(line) if is_empty or is_left_out(line) else line for line in lines]
+    return "".join(written)
+
+
+def as_comment(line: str) -> str:
+    return re.sub(r"^ *", r"\g<0># ", line)
 
 
 def note_release(folder: Path) -> None:
@@ -96,7 +109,7 @@ def fingerprint(path: Path) -> str:
 
 def update(course: Course) -> list[str]:
     """Take each file that the release has changed and the instructor has not. Say what was done."""
-    routes()
+    require_whole_release()
     try:
         taken = json.loads((course.root / RELEASE).read_bytes())["files"]
     except (OSError, ValueError, KeyError):
