@@ -13,6 +13,7 @@ import course_lm as clm
 from course_lm.cli import main
 from course_lm.course import INSTALLED
 from course_lm.formula import design, functions, parser, terms
+from course_lm.teaching.loading import exercises_in
 
 READY = INSTALLED / "book" / "assignments"
 
@@ -78,6 +79,16 @@ def test_the_guides_private_exercise_can_be_assigned():
     pd.DataFrame({"student_id": range(120)}).to_csv("roster.csv", index=False)  # several processes
     assert main(["assign", "a.toml", "--roster", "roster.csv", "--out", "out"]) == 0
     assert "seedlings' daily hours" in Path("out/students/119.ipynb").read_text("utf-8")
+
+
+def test_the_guides_exercise_on_output_is_for_paper_and_takes_the_printed_numbers():
+    first, second, _ = re.findall(r"(?s)```python\n(.*?)```", page("instructors/exercises.md"))
+    Path("mine.py").write_text(f"{first}\n\n{second}", "utf-8")
+    with_table, with_output = exercises_in(Path("mine.py"))
+    assert (with_table.needs_computer, with_output.needs_computer) == (True, False)
+    printed = with_output.practice_variant().exhibits[0]["text"]
+    slope, error = map(float, printed.split()[-2:])
+    assert clm.exercise(with_output.id, file="mine.py").check((slope - 1) / error)
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(READY.glob("*.toml"))])
