@@ -76,10 +76,17 @@ def install(course: Course, page: Path, stored: str) -> str:
     return f"```bash\npip install jupyterlab --requirement {address}/{REQUIREMENTS}\n```"
 
 
+def for_instructors(course: Course, page: Path, stored: str) -> str:
+    """An instructor's own site is for students, and has no guides to point to."""
+    has_guides = any(path.parent == course.book / "instructors" for path in course.pages)
+    return stored if has_guides else ""
+
+
 FILLERS = {
     "title": title,
     "first chapter": first_chapter,
     "contents": contents,
     "data cards": data_cards,
     "install": install,
+    "for instructors": for_instructors,
 }
