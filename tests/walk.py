@@ -83,6 +83,22 @@ def enter_new_course(route, cache, monkeypatch):
     Path("_build/cache").symlink_to(cache)
 
 
+def new_student(home, *packages):
+    """Make an environment that has Jupyter, and return a function that runs its programs."""
+    run(sys.executable, "-m", "venv", home / "env")
+    tools = home / "env/bin"
+    environment = os.environ | {
+        "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONUTF8": "1",
+    }
+
+    def as_student(program, *words):
+        return run(tools / program, *words, cwd=home, env=environment)
+
+    as_student("pip", "install", "--quiet", "nbclient", "ipykernel", *packages)
+    return as_student
+
+
 def make_it_my_own(address):
     edit("_config.yml", "title: Linear regression", 'title: "STAT 2040: Oaks & <lines>"')
     edit("_config.yml", 'term: ""', "term: Spring 2027")
@@ -135,34 +151,41 @@ def test_a_six_week_course_from_its_founding_to_its_grades(address, cache, monke
     course_lm("assign hw.toml --roster roster.csv --out hw")
 
     home = tmp_path / "student"
-    run(sys.executable, "-m", "venv", home / "env")
-    tools = home / "env/bin"
-    run(tools / "pip", "install", "--quiet", "nbclient", "ipykernel", *OLDER)
-    environment = os.environ | {
-        "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}",
-        "PYTHONUTF8": "1",
-    }
-    as_student = partial(run, cwd=home, env=environment)
+    as_student = new_student(home, *OLDER)
     work = nbformat.read("hw/students/ann.ipynb", 4)
     solution = 'clm.lm("volume ~ girth", data_1).coef["girth"]'
     work.cells[3].source = work.cells[3].source.replace("...", solution)
     nbformat.write(work, home / "ann.ipynb")
-    as_student(tools / "jupyter", "execute", "--inplace", "ann.ipynb")  # which installs the package
-    assert "numpy==1.26" in as_student(tools / "pip", "freeze")
+    as_student("jupyter", "execute", "--inplace", "ann.ipynb")  # which installs the package
+    assert "numpy==1.26" in as_student("pip", "freeze")
 
-    as_student(tools / "pip", "uninstall", "--yes", "course-lm")
+    as_student("pip", "uninstall", "--yes", "course-lm")
     shutil.copy(site / "_sources/book/chapters/04-prediction.ipynb", home)
-    as_student(tools / "jupyter", "execute", "04-prediction.ipynb")
-    as_student(tools / "course-lm", "start", "course")
+    as_student("jupyter", "execute", "04-prediction.ipynb")
+    as_student("course-lm", "start", "course")
     assert len(list(home.glob("course/chapters/*.ipynb"))) == 13
-    as_student(tools / "jupyter", "execute", "course/chapters/oaks.ipynb")
+    as_student("jupyter", "execute", "course/chapters/oaks.ipynb")
     replies = 'print(clm.exercise("2.1").solution(), clm.exercise("5.7").solution())'
-    said = as_student(tools / "python", "-c", f"import course_lm as clm; {replies}")
+    said = as_student("python", "-c", f"import course_lm as clm; {replies}")
     assert "The model answer of oak-slope" in said
     assert "Advise the nursery: Your course keeps" in said
 
     course_lm("grade hw ../student/ann.ipynb --out grades")
     assert pd.read_csv("grades/gradebook.csv")["total"].tolist() == [3, 0]
+
+
+def test_a_student_who_installs_from_the_site_can_run_the_electives(address, cache, monkeypatch):
+    enter_new_course("two-terms", cache, monkeypatch)
+    edit("_config.yml", 'address: ""', f"address: {address}")
+    names = ["20-grouped-data", "21-many-predictors", "22-yes-or-no-and-counts"]
+    listed = "".join(f"- file: book/chapters/{name}\n" for name in names)
+    Path("_toc.yml").write_text(f"format: jb-book\nroot: book/index\nchapters:\n{listed}")
+    course_lm("build --out ../www/stat2040")
+
+    as_student = new_student(Path("../student").resolve())
+    as_student("pip", "install", "--quiet", "--requirement", f"{address}/install/requirements.txt")
+    as_student("course-lm", "start", "course")
+    as_student("jupyter", "execute", *(f"course/chapters/{name}.ipynb" for name in names))
 
 
 @pytest.mark.parametrize("route", routes())

@@ -1,16 +1,20 @@
 """The package that a course gives its students: the module, and what the site shows."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
 import yaml
 
+from course_lm.course import read_notebook_json
 from course_lm.files import write_whole
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.wheel import pack_wheel
 from course_lm.publishing.withholding import students_source
 from course_lm.teaching.notebooks import REQUIREMENTS, Notebook, as_text
+
+IMPORTS_AN_ELECTIVE = re.compile(r"^\s*(?:from|import) +(?:sklearn|statsmodels)\b", re.MULTILINE)
 
 
 def students_wheel(edition: Edition, notebooks: dict[Path, Notebook]) -> tuple[str, bytes]:
@@ -36,9 +40,20 @@ def wheel_path(name: str) -> str:
     return f"{REQUIREMENTS.rpartition('/')[0]}/{name}"
 
 
+def requirement(edition: Edition) -> str:
+    """The extra is large, so students get it only if a notebook of their course imports it."""
+    needs_electives = any(
+        cell["cell_type"] == "code" and IMPORTS_AN_ELECTIVE.search(cell["source"])
+        for path in edition.notebooks
+        for cell in read_notebook_json(path)["cells"]
+    )
+    return "course-lm[electives]" if needs_electives else "course-lm"
+
+
 def write_package(edition: Edition, name: str, wheel: bytes, site: Path) -> None:
     write_whole(site / wheel_path(name), wheel)
     if address := edition.settings.address:
-        write_whole(site / REQUIREMENTS, f"course-lm @ {address}/{quote(wheel_path(name))}\n")
+        url = f"{address}/{quote(wheel_path(name))}"
+        write_whole(site / REQUIREMENTS, f"{requirement(edition)} @ {url}\n")
     if edition.settings.repository:  # the workflow then keeps the students' notebooks there
         write_whole(site / wheel_path("hosted.txt"), edition.settings.repository)

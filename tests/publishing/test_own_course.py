@@ -13,11 +13,11 @@ from nbformat.v4 import new_markdown_cell
 
 import course_lm as clm
 from course_lm.cli import main
-from course_lm.course import INSTALLED, Course
+from course_lm.course import INSTALLED, Course, read_notebook_json
 from course_lm.publishing import founding
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.hosted import hosted_links
-from course_lm.publishing.package import students_wheel
+from course_lm.publishing.package import students_wheel, write_package
 from course_lm.publishing.verification import faults
 
 CATEGORIES = Path("book/chapters/07-categories.ipynb")
@@ -81,10 +81,38 @@ def test_numbers_follow_the_contents_and_dropped_chapters_become_words():
         "chapters/05-variability.ipynb"
     )
     glossary = started("reference/glossary.md")
-    assert re.search(r"\| VIF .*\[11\]\(../chapters/12-coll", glossary)
+    assert re.search(
+        r"\| VIF .*\[11\]\(../chapters/12-collinearity.ipynb#the-variance-infl", glossary
+    )
     assert re.search(r"\| PRESS .*\| not in this course \|", glossary)
     assert "A VIF by hand" in repr(clm.exercise("11.1"))
     assert "Chapter 12, " in next(n for n in edition().notices() if "needs “Choosing a model”" in n)
+
+
+def test_only_the_books_own_front_page_speaks_to_instructors():
+    def front_page(course):
+        path = course.book / "index.ipynb"
+        return str(Edition(course).for_students(read_notebook_json(path), path))
+
+    assert "[Choose a route](instructors/routes.md)" in front_page(Course(INSTALLED))
+    assert "Choose a route" not in front_page(Course.current())
+
+
+@pytest.mark.parametrize(
+    ("added", "name"),
+    [
+        ("19-curves", "course-lm"),
+        ("20-grouped-data", "course-lm[electives]"),
+        ("21-many-predictors", "course-lm[electives]"),
+        ("22-yes-or-no-and-counts", "course-lm[electives]"),
+    ],
+)
+def test_students_install_the_electives_if_a_chapter_imports_them(added, name):
+    edit("_config.yml", 'address: ""', "address: https://example.org/c")
+    edit("_toc.yml", f"# - file: book/chapters/{added}", f"- file: book/chapters/{added}")
+    write_package(edition(), "c.whl", b"", Path("site"))
+    required = Path("site/install/requirements.txt").read_text()
+    assert required == f"{name} @ https://example.org/c/install/c.whl\n"
 
 
 def test_a_deleted_chapter_is_a_dropped_one():
@@ -159,7 +187,7 @@ def test_the_package_holds_nothing_private_and_no_withheld_solution():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(bundled)
-        marked = clm.exercise("4.9")
+        marked = clm.exercise("4.14")  # after the chapter's own twelve, and "open"
         assert clm.exercise("open").check(2)
         assert (marked.hint().text, len(marked.data)) == ("marked", 3)
         assert "keeps this exercise's solution back" in marked.solution().text
