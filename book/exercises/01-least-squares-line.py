@@ -342,7 +342,6 @@ class ClosestToPlusOne(Choice):
     difficulty = "easy"
     data = Simulated(four_clouds, seed=2)
     options = {"a": "Plot A", "b": "Plot B", "c": "Plot C", "d": "Plot D"}
-    why_not = {letter: f"Look again at plot {letter.upper()}." for letter in "abcd"}
     hint = "Look at the direction of each cloud, and at how closely it follows a straight line."
     explanation = (
         "A correlation near +1 needs points that lie close to a rising straight line. The line "
@@ -370,9 +369,9 @@ class ClosestToPlusOne(Choice):
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         falling, curved, steep, _ = self.correlations(data).index.str.lower()
         return {
-            f"{self.why_not[falling]} It falls, so its correlation is negative.": falling,
-            f"{self.why_not[curved]} The relation is strong, but it is not straight.": curved,
-            f"{self.why_not[steep]} It rises steeply, but its points are far from a line.": steep,
+            "That cloud falls, so its correlation is negative.": falling,
+            "That relation is strong, but it is not straight.": curved,
+            "That cloud rises steeply, but its points are far from a line.": steep,
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

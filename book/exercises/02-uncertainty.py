@@ -278,7 +278,6 @@ class MostPreciseSlope(Choice):
     difficulty = "easy"
     data = Simulated(four_designs)
     options = {letter: f"Study {letter.upper()}" for letter in "abcd"}
-    why_not = dict.fromkeys("abcd", "Look at the plot again.")  # `slips` gives the exact reason
     hint = "Compare three things: the scatter, the number of points, and the spread of x."
     explanation = (
         "The standard error is the RSE divided by the root of the sum of squared deviations of "
@@ -455,7 +454,7 @@ class CompleteTheSlopeRow(Numbers):
 class MinutesPerHundredMiles(Numbers):
     """`data` holds 30 flights from New York, with their `distance` in miles and `air_time` in
     minutes. An airline plans its timetable with 12 more minutes for every 100 more miles. Fit
-    `air_time ~ distance`, and assume that the model holds.
+    `air_time ~ distance`, and assume that the model is right.
 
     (a) Estimate the extra minutes in the air for 100 more miles.
 

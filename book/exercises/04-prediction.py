@@ -166,7 +166,7 @@ class IntervalOnTheLogScale(Interval):
             "The right scale, but that is the interval for the typical lake, not for one.": (
                 np.exp(for_mean)
             ),
-            "That is the classmate's output. Both slips are still in it.": for_mean,
+            "That is the classmate's output. Both mistakes are still in it.": for_mean,
             "`log` is the natural logarithm, so undo it with `np.exp`.": 10**for_one,
         }
 
@@ -460,7 +460,6 @@ class FindTheExtrapolation(Choice):
     difficulty = "medium"
     data = Sampled("smokers", ["age", "years_smoked"], 60, seed=3)
     options = {letter: f"Person {letter.upper()}" for letter in "abcd"}
-    why_not = dict.fromkeys("abcd", "Look at the plot again.")  # `slips` gives the exact reason
     hint = "Leverage measures distance from the centre, relative to the shape of the cloud."
     explanation = (
         "Only the leverage differs between the four intervals. The cloud is long and narrow, so "

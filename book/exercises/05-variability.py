@@ -281,7 +281,6 @@ class HighestRSquaredOfFour(Choice):
     difficulty = "easy"
     data = Simulated(four_studies)
     options = {"a": "Study A", "b": "Study B", "c": "Study C", "d": "Study D"}
-    why_not = dict.fromkeys(options, "That study has much scatter and a gentle slope.")
     hint = "In each plot, compare the scatter around the line with how far the line rises or falls."
     explanation = (
         "R² compares the spread along the line with the spread around it. A steep line is not "
@@ -307,7 +306,7 @@ class HighestRSquaredOfFour(Choice):
         return {
             "That line is the steepest, but the scatter around it is large too.": steepest,
             "Those residuals are the smallest, but a flat line explains little.": closest,
-            self.why_not[last]: last,
+            "That study has much scatter and a gentle slope.": last,
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -384,7 +384,6 @@ class WhichPlotIsAdditive(Choice):
     difficulty = "easy"
     data = Simulated(four_pairs_of_groups)
     options = {letter.lower(): f"Plot {letter}" for letter in "ABCD"}
-    why_not = {letter.lower(): f"Look again at plot {letter}." for letter in "ABCD"}
     hint = "Imagine a line through each group. What can a dummy alone do to a line?"
     explanation = (
         "A dummy moves a line up or down, but it cannot change the slope. So the model fits two "
@@ -421,14 +420,11 @@ class WhichPlotIsAdditive(Choice):
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         letters = self.patterns(data)
-        reasons = {
-            "There one line fits both groups, so `group` is not needed.": letters["one line"],
-            "There one group rises and the other falls. That is an interaction.": letters[
-                "crossing"
-            ],
-            "There the gap grows with x, so the slopes differ.": letters["spreading"],
+        return {
+            "In that plot one line fits both groups, without `group`.": letters["one line"],
+            "In that plot the lines cross, so the slopes differ.": letters["crossing"],
+            "In that plot the gap grows with x, so the slopes differ.": letters["spreading"],
         }
-        return {f"{self.why_not[letter]} {why}": letter for why, letter in reasons.items()}
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         return len(self.patterns(data)) == 4 and bool(data["y"].between(0, 34).all())

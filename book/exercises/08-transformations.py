@@ -213,7 +213,7 @@ class LakesBelowTheMean(Number):
     within = 0.015
     hint = "Apply `np.exp` to every simulated lake first, and take the mean afterwards."
     explanation = (
-        "Well over half. The logs are symmetric, but `exp` stretches the upper tail, and a few "
+        "More than half. The logs are symmetric, but `exp` stretches the upper tail, and a few "
         "lakes with a great deal of debris pull the mean above the median. The larger the RSE, "
         "the larger the share."
     )

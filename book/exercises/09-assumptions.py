@@ -113,7 +113,7 @@ class BreuschPaganByHand(Number):
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, n, statistic = clm.lm("food ~ income", data), len(data), self.solve(data)
         return {
-            "You did not square the residuals. As they stand, no line in income can fit them.": 0,
+            "You did not square the residuals, so your second regression has an R² of zero.": 0,
             "That is the second regression's R². One step remains.": statistic / n,
             "You used the R² of the model itself, not of the second regression.": n * fit.r_squared,
             "You multiplied by the degrees of freedom, not by n.": statistic * (n - 2) / n,
@@ -143,7 +143,7 @@ class OutlierThatHides(Number):
     section = "How large is too large?"
     skill = "find the mistake"
     data = Simulated(one_misread_standard)
-    hint = "One column of `clm.influence(fit)` uses the RSE of the fit without the row in question."
+    hint = "One column of `clm.outlier_test(fit)` uses the RSE of the fit without that row."
     explanation = (
         "With seven degrees of freedom no residual can exceed √7 times the RSE, which is less "
         "than 3. The studentized residual measures each row against the scatter of the others, "

@@ -196,7 +196,7 @@ class CooksDistanceByChance(Number):
         "once from the hat matrix, which is the same in every study."
     )
     explanation = (
-        "Every simulated household obeys the model, yet the cut-off is often passed. A household "
+        "Every simulated household obeys the model, yet the cut-off is often exceeded. A household "
         "of high leverage needs only an ordinary error to move the line. A large Cook's distance "
         "shows that a row matters, not that it is wrong."
     )
@@ -218,7 +218,7 @@ class CooksDistanceByChance(Number):
             "That is the share of households. Count studies with at least one such household.": (
                 share / len(data)
             ),
-            "That is the share of studies in which no household passes the cut-off.": 1 - share,
+            "That is the share of studies in which no household exceeds the cut-off.": 1 - share,
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
@@ -248,7 +248,7 @@ class DeleteTheLargestBasin(Written):
         "The largest watershed lies far from the others and below the line, so it pulls the slope "
         "down. But the residuals of the other nine form an arch too. The fault is the straight "
         "line, and the largest watershed is where that shows most. Keep it, model the curve, and "
-        "say that predictions for large watersheds rest on very little data."
+        "say that predictions for large watersheds depend on very little data."
     )
 
 
@@ -265,7 +265,7 @@ def cloud_with_four_marked(rng: np.random.Generator) -> pd.DataFrame:
 
 
 class SpotTheInfluentialPoint(Choice):
-    """The plot shows a least squares line, fitted to all the points. Four points have letters.
+    """The plot shows a least-squares line, fitted to all the points. Four points have letters.
     Which of them has the largest Cook's distance?
     """
 
@@ -276,11 +276,6 @@ class SpotTheInfluentialPoint(Choice):
     difficulty = "easy"
     data = Simulated(cloud_with_four_marked, seed=2)
     options = {letter: f"Point {letter.upper()}" for letter in "abcd"}
-    why_not = {  # by kind, because the letters are shuffled
-        "far": "That point has the highest leverage, but it is close to the line.",
-        "central": "That point has the largest residual, but its leverage is very low.",
-        "ordinary": "That point has neither a large residual nor a very high leverage.",
-    }
     hint = "Look for a point that is far from the centre in x, and also far from the line."
     explanation = (
         "Cook's distance multiplies a part for the residual by a part for the leverage. The point "
@@ -304,8 +299,12 @@ class SpotTheInfluentialPoint(Choice):
         return str(data.loc[row, "mark"]).lower()
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
-        wrong = data["mark"].head(4).str.lower()[1:]
-        return dict(zip(self.why_not.values(), wrong, strict=True))
+        _, far, central, ordinary = data["mark"].head(4).str.lower()
+        return {
+            "That point has the highest leverage, but it is close to the line.": far,
+            "That point has the largest residual, but its leverage is very low.": central,
+            "That point has neither a large residual nor a very high leverage.": ordinary,
+        }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         fit = clm.lm("y ~ x", data)

@@ -212,7 +212,7 @@ class AStepPosesAsDependence(Number):
     hint = "Simulate from the step, with `clm.simulate` or `rng.normal`. Refit with the line."
     explanation = (
         "The errors are independent by construction, yet the statistic is well below 2. A line "
-        "cannot follow a step, so it misses on the same side for years together. A low statistic "
+        "cannot follow a step, so it misses on the same side for many years. A low statistic "
         "can come from a wrong mean as well as from dependent errors."
     )
 
@@ -289,11 +289,6 @@ class TheLowestDurbinWatson(Choice):
     difficulty = "easy"
     data = Simulated(four_series_of_residuals)
     options = {letter: f"Plot {letter.upper()}" for letter in "abcd"}
-    why_not = {  # by kind, because the letters are shuffled
-        "alternating": "These residuals change sign very often, which makes d high.",
-        "independent": "These residuals have no long runs, so d is near 2.",
-        "fan": "These residuals spread out over time, but d does not measure that.",
-    }
     hint = "The statistic is low when each residual is close to the one before it."
     explanation = (
         "Long runs on one side of zero make the differences between neighbours small, so d is far "
@@ -321,8 +316,11 @@ class TheLowestDurbinWatson(Choice):
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         _, *near_two, alternating = pd.Series(self.statistics(data)).sort_values().index
         independent, fan = data[near_two].head(15).std().sort_values(ascending=False).index
-        wrong = [alternating, independent, fan]
-        return dict(zip(self.why_not.values(), wrong, strict=True))
+        return {
+            "These residuals change sign very often, which makes d high.": alternating,
+            "These residuals have no long runs, so d is near 2.": independent,
+            "These residuals spread out over time, but d does not measure that.": fan,
+        }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         runs, *others, alternating = sorted(self.statistics(data).values())
@@ -534,7 +532,7 @@ class CarbonDioxideInRuns(Numbers):
     difficulty = "medium"
     data = Simulated(thirty_years_of_co2, seed=2)
     labels = ("a", "b", "c")
-    hint = "`clm.durbin_watson(fit)` gives the statistic. `coef_table` takes `cov` and `lags`."
+    hint = "Use `clm.durbin_watson_test(fit).statistic`. `coef_table` takes `cov` and `lags`."
     explanation = (
         "The line misses a curve, so its residuals come in very long runs. Newey-West makes the "
         "standard error larger, but it cannot correct the shape. With the curve, d is higher but "

@@ -446,7 +446,7 @@ class TwoWeighings(Numbers):
     (b) Make a column `gain`, the weight in 1982 minus the weight in 1971, and fit
     `pressure ~ weight_1971 + gain`. What is the VIF of `weight_1971` now?
 
-    (c) Compare two people, one of whom was 1 kg heavier than the other in *both* years. What is
+    (c) Compare two groups of people. The first was 1 kg heavier in *both* years. What is
     the standard error of the estimated difference in their mean pressure? One of your two fits
     reports it directly.
     """
@@ -458,7 +458,7 @@ class TwoWeighings(Numbers):
     difficulty = "hard"
     labels = ("a", "b", "c")
     data = Sampled("smokers", ["pressure", "weight_1971", "weight_1982"], 100)
-    hint = "In (c), the two people gained the same amount. Which slope holds the gain fixed?"
+    hint = "In (c), the two groups gained the same amount. Which slope holds the gain fixed?"
     explanation = (
         "The two models have the same fitted values, but their slopes answer different questions. "
         "In the first, the slope for the earlier weight holds the later weight fixed, and few "
