@@ -75,7 +75,7 @@ class AicFromSumsOfSquares(Number):
             "Your penalty is too small. How many dummies are there, and what does each cost?": (
                 reward + 2
             ),
-            "The wrong way round: take the smaller model's AIC from the larger's.": -difference,
+            "Wrong order: subtract the smaller model's AIC from the larger's.": -difference,
             "AIC uses the natural logarithm, `np.log`.": reward / np.log(10) + 4,
         }
 
@@ -97,7 +97,7 @@ class LeaveOneOutError(Number):
     data = Sampled(
         "penguins", ["body_mass_g", "flipper_length_mm", "bill_length_mm", "bill_depth_mm"], 20
     )
-    hint = "Turn each residual into a leave-one-out error first. Then square, average and root."
+    hint = "Turn each residual into a leave-one-out error first. Then find their RMSE."
     explanation = (
         "Dividing by 1 − h undoes the pull of each bird on its own fitted value. The squares add "
         "up to PRESS. They are true prediction errors, so their mean is taken over all n birds, "
@@ -137,9 +137,9 @@ class BackwardByBic(Model):
     data = Simulated(flats_for_rent, seed=2)
     hint = "`clm.step` takes a `criterion`. Give the model that it returns."
     explanation = (
-        "BIC has a larger penalty than AIC, so here it keeps fewer terms. They "
-        "must leave one at a time: `area` and `heated_area` are collinear, and each can look "
-        "useless until the other has gone. Which of the two survives is largely chance."
+        "BIC has a larger penalty than AIC, so here it keeps fewer terms. Remove "
+        "terms one at a time: `area` and `heated_area` are collinear, and each can look "
+        "useless until the other has gone. Which of the two remains is largely chance."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -205,7 +205,7 @@ class AicOnDifferentRows(Number):
             "You treated -99 as a real depth. It marks a missing one.": (
                 clm.lm(larger, data).aic - smaller
             ),
-            "The wrong way round: take the smaller model's AIC from the larger's.": (
+            "Wrong order: subtract the smaller model's AIC from the larger's.": (
                 clm.lm("oxygen ~ temperature", recorded).aic - on_recorded
             ),
         }
@@ -281,10 +281,10 @@ class ATermWithASmallT(Choice):
         "c": "The SSE falls for almost any new term. Each criterion asks whether it fell enough.",
         "d": "None of the three is a test at the usual level. Each has its own limit for t.",
     }
-    hint = "Each criterion keeps one extra column when t² passes a limit. What are the limits?"
+    hint = "Each criterion keeps one extra column when t² exceeds a limit. What are the limits?"
     explanation = (
         "Adjusted R² rises whenever t² is above 1. AIC needs t² above about 2, and BIC above about "
-        "log n, which is more than 5 here. This term passes only the first limit."
+        "log n, which is more than 5 here. This term exceeds only the first limit."
     )
 
 
@@ -304,8 +304,8 @@ def errors_of_growing_models(rng: np.random.Generator) -> pd.DataFrame:
 class WhichCurveIsTheTestError(Number):
     """Ten models were fitted by least squares to one small training set. Each has one more
     predictor than the one before. One curve is their RMSE on the training set, and the other is
-    their RMSE on a large test set. Decide which is which. How many predictors has the model that
-    predicts new cases best?
+    their RMSE on a large test set. Decide which is which. How many predictors are in the model
+    that predicts new cases best?
     """
 
     id = "which-curve-is-test-error"

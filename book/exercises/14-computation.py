@@ -149,7 +149,7 @@ class RankAndRse(Numbers):
     labels = ("rank", "rse")
     hint = "`pd.get_dummies` makes the dummies. What do the three add up to in every row?"
     explanation = (
-        "The dummies add up to the column of ones, so one column adds nothing and uses up no "
+        "The dummies add up to the column of ones, so one column adds nothing and uses no "
         "degree of freedom. Dividing the SSE by n minus the rank gives the same RSE as "
         "`body_mass_g ~ flipper_length_mm + species`."
     )
@@ -293,8 +293,8 @@ class DigitsToExpect(Choice):
     correct = "b"
     why_not = {
         "a": "They agree in exact arithmetic. But which matrix does each one work on?",
-        "c": "Neither method escapes the condition number, and one of them squares it.",
-        "d": "QR avoids squaring the condition number, but does not escape it.",
+        "c": "The condition number affects both methods, and one of them squares it.",
+        "d": "QR avoids squaring the condition number, but it still loses some digits.",
     }
     hint = "Count the powers of ten in the condition number of X, and then in that of X'X."
     explanation = (

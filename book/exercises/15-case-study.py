@@ -153,7 +153,7 @@ class ErrorsOnOneScale(Number):
     explanation = (
         "The classmate compared an error in flow with an error in log flow. Each left-out "
         "prediction must be transformed back before it is subtracted from the observed flow. On "
-        "one scale the second model is still ahead, but only a few times better."
+        "one scale the second model is still better, but only a few times better."
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -195,7 +195,7 @@ class HowOftenTheLimitIsPassed(Number):
     hint = "Simulate on the log scale with `rng.normal`, and apply `np.exp` before comparing."
     explanation = (
         "Over many studies, a right model's upper end is passed one time in twenty. The straight "
-        "model runs too low for a watershed of middling size that is a little dry, so its limit is "
+        "model predicts too little for a medium watershed that is a little dry, so its limit is "
         "passed more often."
     )
 
@@ -275,7 +275,7 @@ class ReportOnAWatershed(Written):
         "says that the data are synthetic, and reads no slope as a cause",
     )
     explanation = (
-        "A squared term, in area or in log area, takes most of the arch out of the residuals. This "
+        "A squared term, in area or in log area, removes most of the arch from the residuals. This "
         "watershed is large, wet and low, like others in the data, so its leverage is ordinary and "
         "the curved models agree closely. The report should still say that the interval assumes "
         "the chosen model, and that synthetic data describe no real river."
@@ -379,11 +379,11 @@ class SpotTheHiddenExtrapolation(Choice):
 
 
 class ChooseThenTransformBack(Interval):
-    """Three polynomials in life expectancy were fitted to the natural logarithm of GDP per person,
-    for a sample of countries and years. For each, the table gives R², the root mean squared
-    leave-one-out error, and a 90% prediction interval for a country with a life expectancy of 65
-    years. All are on the log scale. Choose the model that you expect to predict new rows best.
-    Give its interval in dollars.
+    """Three models predict the natural logarithm of a country's GDP per person from its life
+    expectancy. They are polynomials of degree 1, 2 and 3. For each, the table gives R², the root
+    mean squared leave-one-out error, and a 90% prediction interval for a country with a life
+    expectancy of 65 years. The errors and intervals are on the log scale. Choose the model that
+    you expect to predict new rows best. Give its interval in dollars.
     """
 
     id = "choose-then-transform-back"

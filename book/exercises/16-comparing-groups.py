@@ -305,7 +305,7 @@ class TheWinnerAgainstTheLoser(Interval):
     """`data` holds the yields, in `bushels` per acre, of four varieties of barley at five sites.
     A classmate fits `bushels ~ site + variety`, and looks at the means of the varieties. She then
     reports the ordinary 95% interval for the highest mean minus the lowest. Find the 95% interval
-    that she should report, by the method that is made for choosing among all pairs.
+    that she should report, by the method that is designed for all pairs of means.
     """
 
     id = "best-minus-worst-variety"
@@ -439,7 +439,7 @@ class ContinentsIn1982(Numbers):
         at_the_mean = fit.marginal_means("continent").loc["Asia", "estimate"]
         unadjusted = fit.pairwise("continent", adjust="none").loc["Europe - Asia", "upper"]
         return {
-            "In (b) GDP stands at its mean. Choose its value with `at=`.": [a, at_the_mean, c],
+            "In (b) you held GDP at its mean. Choose its value with `at=`.": [a, at_the_mean, c],
             "In (c) you did not allow for the three comparisons.": [a, b, unadjusted],
         }
 

@@ -26,7 +26,7 @@ def smaller_trial(rng: np.random.Generator) -> pd.DataFrame:
 
 class WhatALotteryDoes(Choice):
     """A teacher assigns 80 volunteers at random to two ways of studying. She has not measured
-    their motivation. What does the random assignment do about it?
+    their motivation. What does the random assignment mean for the motivation of the two groups?
     """
 
     id = "what-a-lottery-does"
@@ -34,10 +34,10 @@ class WhatALotteryDoes(Choice):
     section = "Why randomise?"
     difficulty = "easy"
     options = {
-        "a": "It makes the mean motivation of the two groups exactly equal.",
-        "b": "It leaves only a chance difference, which the standard error allows for.",
-        "c": "Nothing, because motivation is not in the model.",
-        "d": "It makes the volunteers' motivation typical of all students.",
+        "a": "Their mean motivation is exactly equal.",
+        "b": "It differs only by chance, and the standard error allows for that.",
+        "c": "Nothing, because motivation was not measured and is not in the model.",
+        "d": "It is typical of the motivation of all students.",
     }
     correct = "b"
     why_not = {
@@ -229,7 +229,6 @@ class NoMainEffects(Choice):
     difficulty = "easy"
     data = Simulated(four_experiments)
     options = {letter.lower(): f"Plot {letter}" for letter in "ABCD"}
-    why_not = {letter.lower(): f"Look again at plot {letter}." for letter in "ABCD"}
     hint = "A main effect is an average. When is the average of two large gaps near zero?"
     explanation = (
         "Where the lines cross in the middle, each drug is higher at one dose. The two effects "
@@ -257,12 +256,11 @@ class NoMainEffects(Choice):
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         letters = self.letters(data)
-        reasons = {
+        return {
             "Those lines slope together and lie apart: two main effects.": letters["both"],
             "There the dose has a main effect, and the drug hardly matters.": letters["dose"],
             "There one drug is higher at both doses, so it has a main effect.": letters["drug"],
         }
-        return {f"{self.why_not[letter]} {why}": letter for why, letter in reasons.items()}
 
 
 class TypeTwoFromTwoTables(Numbers):

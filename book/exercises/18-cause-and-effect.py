@@ -60,7 +60,6 @@ class AdjustForWhich(Choice):
     difficulty = "easy"
     data = Simulated(shuffled_roles, seed=3)
     options = {"a": "A", "b": "B", "c": "C", "d": "D"}
-    why_not = {letter: f"Follow the arrows of {letter.upper()} again." for letter in "abcd"}
     hint = "A back-door path begins with an arrow into the treatment."
     explanation = (
         "Only the confounder lies on a back-door path. Adjusting for the mediator would remove "
@@ -89,12 +88,12 @@ class AdjustForWhich(Choice):
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         reasons = {
-            "mediator": "It is a mediator, so it carries part of the effect.",
-            "collider": "It is a collider, so adjusting for it creates bias.",
-            "other cause": "It does not affect T, so leaving it out causes no bias.",
+            "mediator": "That is a mediator, so adjusting for it removes part of the effect.",
+            "collider": "That is a collider, so adjusting for it creates bias.",
+            "other cause": "That variable does not affect T, so leaving it out causes no bias.",
         }
-        letters = {role: letter.lower() for role, letter in self.letters(data).items()}
-        return {f"{self.why_not[letters[r]]} {why}": letters[r] for r, why in reasons.items()}
+        letters = self.letters(data)
+        return {why: letters[role].lower() for role, why in reasons.items()}
 
 
 def tutoring(rng: np.random.Generator) -> pd.DataFrame:

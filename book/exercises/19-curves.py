@@ -157,7 +157,7 @@ class ReadAHingeFromAPlot(Numbers):
         return (
             f"The corner is at {knot} °C. Before it the line falls from {b[0]:.0f} to "
             f"{b[0] + b[1] * knot:.0f} kWh, a slope of {b[1]:.1f}. After it the line is nearly "
-            f"level. So the slope changes by about {b[2]:.1f}."
+            f"flat. So the slope changes by about {b[2]:.1f}."
         )
 
 
@@ -181,7 +181,7 @@ class AHingeAlone(Model):
     data = COUNTRIES
     hint = "What is the hinge's value for every country below the knot?"
     explanation = (
-        "The hinge is zero below the knot, so alone it forces the first piece to be level. That "
+        "The hinge is zero below the knot, so alone it forces the first piece to be flat. That "
         "is where the real slope is steepest. The model needs `income` itself too."
     )
 
@@ -190,8 +190,8 @@ class AHingeAlone(Model):
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         formulas = {
-            "That is the classmate's model. Its first piece is level.": "pmax(income - 4, 0)",
-            "Now the second piece is level. Each piece needs a slope.": "pmin(income, 4)",
+            "That is the classmate's model. Its first piece is flat.": "pmax(income - 4, 0)",
+            "Now the second piece is flat. Each piece needs a slope.": "pmin(income, 4)",
             "Those two lines need not meet at the knot.": "income * I(income > 4)",
         }
         return {why: clm.lm(f"life ~ {terms}", data) for why, terms in formulas.items()}
@@ -255,8 +255,8 @@ class WhichPredictorBends(Choice):
     }
     hint = "Look for points on one side of the line at both ends, and on the other side between."
     explanation = (
-        "The slope of a partial residual plot is already in the model. Only a pattern round the "
-        "line calls for a curve. The missed curve also adds scatter to the other three plots."
+        "The slope of a partial residual plot is already in the model. Only a pattern around the "
+        "line needs a curve. The missed curve also adds scatter to the other three plots."
     )
 
     def bends(self, data: pd.DataFrame) -> pd.Series:
@@ -402,12 +402,12 @@ class CheckAForecast(Choice):
     options = {
         "a": "The conclusion is sound, because each error came from a row that was left out.",
         "b": "Leave out one year at a time instead. That tests the forecast more exactly.",
-        "c": "Fit the first 30 years and predict the last ten. Random groups mostly test gaps.",
+        "c": "Fit the first 30 years and predict the last ten. That is more like the task.",
         "d": "Raise `df` until the error is smallest. The forecast then improves as well.",
     }
     correct = "c"
     why_not = {
-        "a": "The rows were left out, but most had neighbours on both sides. A forecast has not.",
+        "a": "The rows were left out, but most had neighbours on both sides. A forecast does not.",
         "b": "One left-out year is even nearer to the years in the fit.",
         "d": "More knots make the last piece depend on fewer years, so the forecast is unstable.",
     }

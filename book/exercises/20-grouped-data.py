@@ -179,7 +179,6 @@ class SignsOfTwoSlopes(Choice):
         "c": "The pooled slope is negative, and the slope with fixed effects is positive.",
         "d": "Both slopes are negative.",
     }
-    why_not = dict.fromkeys("abcd", "Look at the plot again.")  # `slips` gives the exact reason
     hint = "First ignore the symbols. Then look at one symbol at a time."
     explanation = (
         "Fixed effects use only the differences within each clinic. The pooled slope also uses "
@@ -248,7 +247,6 @@ class LargestIntraclassCorrelation(Choice):
     difficulty = "medium"
     data = Simulated(four_residual_patterns)
     options = {letter: f"Study {letter.upper()}" for letter in "abcd"}
-    why_not = dict.fromkeys("abcd", "Look at the plot again.")  # `slips` gives the exact reason
     hint = "Compare the differences between clusters with the scatter inside each cluster."
     explanation = (
         "The intraclass correlation is the share of the variance that lies between clusters. It "
@@ -279,15 +277,13 @@ class LargestIntraclassCorrelation(Choice):
         return str((parts["between"] / parts["within"]).idxmax())
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
-        others = self.variances(data).drop(self.solve(data)).sort_values("between").index
+        small, large, mixed = (
+            self.variances(data).drop(self.solve(data)).sort_values("between").index
+        )
         return {
-            "Those residuals are small, but the clusters hardly differ. Little is shared.": others[
-                0
-            ],
-            "Those residuals are large, but nearly all of the scatter is within clusters.": others[
-                1
-            ],
-            "Those clusters differ, but there is also much scatter inside each.": others[2],
+            "Those residuals are small, but the clusters hardly differ. Little is shared.": small,
+            "Those residuals are large, but nearly all of the scatter is within clusters.": large,
+            "Those clusters differ, but there is also much scatter inside each.": mixed,
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

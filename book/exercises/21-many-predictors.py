@@ -251,9 +251,9 @@ def errors_at_six_penalties(rng: np.random.Generator) -> pd.DataFrame:
 
 class WhichErrorToReport(Number):
     """A classmate fits ridge regression with six penalties. For each, he prints three RMSEs: on
-    the training set, by cross-validation inside the training set, and on the test set. He has
-    printed more than he should look at. Choose the penalty in the correct way. Which number should
-    he then report as a fair estimate of the chosen model's error on new cases?
+    the training set, by cross-validation inside the training set, and on the test set. Choose the
+    penalty in the correct way. Which of the printed numbers should he then report as a fair
+    estimate of the chosen model's error on new cases?
     """
 
     id = "which-rmse-to-report"

@@ -222,7 +222,6 @@ class WhichIsLeastSquares(Choice):
     difficulty = "easy"
     data = Simulated(four_estimators, seed=7)
     options = {"a": "Estimator A", "b": "Estimator B", "c": "Estimator C", "d": "Estimator D"}
-    why_not = dict.fromkeys(options, "Those estimates are too low on average, so they are biased.")
     hint = "Look first at the centre of each group, and then at its spread."
     explanation = (
         "Least squares is unbiased, and no other linear unbiased estimator varies less. A biased "
@@ -250,7 +249,7 @@ class WhichIsLeastSquares(Choice):
         return {
             "That one looks unbiased, but another unbiased one varies less.": wide,
             "That one varies least, but it is biased. Least squares is unbiased.": narrow,
-            self.why_not[other]: other,
+            "Those estimates are too low on average, so they are biased.": other,
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -71,8 +71,7 @@ class PlanThePredictors(Choice):
     difficulty = "easy"
     options = {
         "a": "Use every column that has a small p-value in a first fit.",
-        "b": "Use earlier marks, and other facts from before October that may affect both "
-        "joining and the exam.",
+        "b": "Use earlier marks, and other possible confounders from before October.",
         "c": "Use earlier marks, and the mark in a practice exam in May, which predicts best.",
         "d": "Try several sets, and use the one that gives the clearest result for the groups.",
     }
