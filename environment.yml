@@ -18,9 +18,13 @@ dependencies:
   - scipy
   - tqdm
   # the book
+  - fonttools
   - ipykernel
   - jupyter-book>=1.0.4,<2
   - jupyterlab
+  - mkdocs>=1.6,<2
+  - pillow
+  - pypdf>=5
   - scikit-learn
   - python-docx
   # the tests
@@ -34,4 +38,5 @@ dependencies:
   - pip
   - pip:
       - axe-playwright-python
+      - font-source-serif-pro
       - -e .[book]

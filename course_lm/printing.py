@@ -29,8 +29,11 @@ def find_chromium() -> str | None:
 
 
 def print_to_pdf(chromium: str, page: Path, pdf: Path) -> None:
+    """A confined browser, such as Ubuntu's, needs both files outside the temporary folder."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+    with tempfile.TemporaryDirectory(
+        dir=pdf.resolve().parent, ignore_cleanup_errors=True
+    ) as profile:
         command = [
             chromium,
             *("--headless", "--disable-gpu", "--no-first-run", f"--user-data-dir={profile}"),

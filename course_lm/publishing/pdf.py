@@ -1,37 +1,62 @@
-"""Bind the site's pages into one, and print it with the Chromium on the path."""
+"""Bind the site's pages into one, and print it with Chromium."""
 
+import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import unquote, urldefrag, urljoin
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
+from pypdf import PdfReader
 
 from course_lm.printing import print_to_pdf
 from course_lm.publishing.markup import TEMPLATES
 
-ONLY_ON_SCREEN = ".course-links, .course-starter, .headerlink, form, input, script"
+ONLY_ON_SCREEN = ".course-links, .course-starter, .headerlink, [popover], form, input, script"
 
 
-def write_pdf(chromium: str, site: Path, name: str) -> None:
-    bound = site / "bound.html"
-    bound.write_text(TEMPLATES.get_template("paper.html").render(pages=list(pages(site))), "utf-8")
-    print_to_pdf(chromium, bound, site / name)
-    bound.unlink()
+def write_pdf(chromium: str, site: Path, name: str, workplace: Path) -> None:
+    """Print a copy under ``workplace``: a confined Chromium cannot see the temporary folder."""
+    workplace.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(
+        "", ".printing", workplace, ignore_cleanup_errors=True
+    ) as copy:
+        for folder in filter(Path.exists, (site / "_static", site / "_images")):
+            shutil.copytree(folder, Path(copy, folder.name))
+        bound, pdf, articles = Path(copy, "bound.html"), Path(copy, "bound.pdf"), list(pages(site))
+
+        def print_with(numbers: dict[str, int]) -> None:
+            paper = TEMPLATES.get_template("paper.html").render(pages=articles, numbers=numbers)
+            bound.write_text(paper, "utf-8")
+            print_to_pdf(chromium, bound, pdf)
+
+        print_with({})  # only a printed book knows on which page each chapter starts
+        print_with(page_numbers(pdf))
+        shutil.copyfile(pdf, site / name)
+
+
+def page_numbers(pdf: Path) -> dict[str, int]:
+    """Return the page of each id that a link in the PDF leads to."""
+    reader = PdfReader(pdf)
+    return {
+        name.removeprefix("/"): (reader.get_destination_page_number(place) or 0) + 1
+        for name, place in reader.named_destinations.items()
+    }
 
 
 def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
     """Follow the "next" links from the front page. Yield each page's path, title and article."""
     path = (site / "index.html").read_text("utf-8").partition("url=")[2].partition('"')[0]
     while path:
-        page = BeautifulSoup((site / path).read_text("utf-8"), "html.parser")
+        page = BeautifulSoup((site / unquote(path)).read_text("utf-8"), "html.parser")
         (article,) = page.select("article")
         for only_on_screen in article.select(ONLY_ON_SCREEN):
             only_on_screen.decompose()
         for fold in article.select("details"):
             fold["open"] = ""
         for image in article.select("img"):
-            image["src"] = urljoin(path, str(image["src"]))
+            image["src"], image["loading"] = urljoin(path, str(image["src"])), "eager"
         for link in article.select("a[href]:not([href*=':'])"):
             link["href"] = "#" + urldefrag(urljoin(path, str(link["href"]))).url
         yield path, article.select("h1")[0].get_text(), Markup(article)

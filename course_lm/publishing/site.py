@@ -10,6 +10,7 @@ from course_lm.errors import CourseError
 from course_lm.files import write_whole
 from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
+from course_lm.publishing.finishing import finish_pages
 from course_lm.publishing.package import students_wheel, wheel_path, write_package
 from course_lm.publishing.pdf import write_pdf
 from course_lm.publishing.running import run_all, write_notebook
@@ -44,10 +45,12 @@ def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
                 write_whole(site / "_sources" / course.relative(file), file.read_bytes())
         write_package(edition, name, wheel, site)
         write_decks(edition, notebooks, site)
+        words = re.findall(r"[^\W_]+", edition.settings.title.lower())
+        book = f"{'-'.join(words)[:80] or 'book'}.pdf"
+        finish_pages(course, site, book if pdf else None)
         if chromium:
             print("Printing the PDF", flush=True)
-            words = re.findall(r"[^\W_]+", edition.settings.title.lower())
-            write_pdf(chromium, site, f"{'-'.join(words)[:80] or 'book'}.pdf")
+            write_pdf(chromium, site, book, workplace=out)
         replace_site(site, out)
 
 

@@ -8,7 +8,6 @@ import re
 import shutil
 import textwrap
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +15,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from course_lm.course import read_chapter
+from course_lm.publishing.borrowing import packaged
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
 from course_lm.publishing.quotations import alt_text
@@ -37,9 +37,8 @@ class Slide:
 def write_decks(edition: Edition, notebooks: dict[Path, Notebook], site: Path) -> None:
     folder = site / "slides"
     folder.mkdir()
-    reveal = Path(str(getattr(find_spec("sphinx_revealjs"), "origin", ""))).parent
     for name in ("dist/reveal.js", "dist/reveal.css", "notes/notes.js"):
-        shutil.copyfile(next(reveal.rglob(name)), folder / Path(name).name)
+        shutil.copyfile(packaged("sphinx_revealjs", name), folder / Path(name).name)
     chapters = {chapter.path: chapter for chapter in edition.course.chapters}
     for path, notebook in notebooks.items():
         cells = as_node(notebook).cells

@@ -5,12 +5,17 @@ from typing import Any
 
 from markupsafe import escape
 
+from course_lm.publishing.borrowing import write_typeface
+
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", add_static_folder)
+    app.connect("build-finished", add_typeface)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("html-page-context", escape_titles, priority=900)
-    app.add_css_file("course.css")
+    app.add_js_file("reading.js", loading_method="defer")
+    for name in ("typeface.css", "look.css", "course.css"):
+        app.add_css_file(name)
     app.add_js_file("course.js", loading_method="defer")
     return {"parallel_read_safe": True}
 
@@ -19,6 +24,11 @@ def add_static_folder(app: Any, config: Any) -> None:
     static = Path(__file__).with_name("static")
     config.html_static_path.append(str(static))
     config.html_favicon = config.html_favicon or str(static / "icon.svg")
+
+
+def add_typeface(app: Any, error: Exception | None) -> None:
+    if not error and app.builder.format == "html":
+        write_typeface(Path(app.outdir, "_static"))
 
 
 def escape_titles(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

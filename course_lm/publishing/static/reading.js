@@ -1,0 +1,57 @@
+// Help with reading a page: the meanings of terms, figures that load when reached, and narrow screens.
+(() => {
+  const article = document.querySelector("article");
+  if (!article) return;
+
+  for (const term of article.querySelectorAll(".course-term")) {
+    const card = term.nextElementSibling;
+    const show = () => {
+      card.showPopover();
+      const word = term.getBoundingClientRect();
+      const left = Math.min(word.left, document.documentElement.clientWidth - card.offsetWidth - 8);
+      const fitsBelow = word.bottom + card.offsetHeight + 8 < innerHeight;
+      card.style.left = `${scrollX + Math.max(8, left)}px`;
+      card.style.top = `${scrollY + (fitsBelow ? word.bottom + 4 : word.top - card.offsetHeight - 4)}px`;
+    };
+    term.ariaExpanded = "false";
+    card.addEventListener("toggle", (event) => (term.ariaExpanded = `${event.newState === "open"}`));
+    term.addEventListener("click", show);
+    term.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      show();
+    });
+  }
+
+  const nearby = new IntersectionObserver((entries) => {
+    for (const { target: figure } of entries.filter((entry) => entry.isIntersecting)) {
+      nearby.unobserve(figure);
+      const script = document.createElement("script"); // a page opened from disk may not fetch
+      script.src = figure.dataset.frames;
+      script.onload = () => showCourseFrame(figure);
+      figure.append(script);
+    }
+  }, { rootMargin: "800px" });
+  for (const figure of article.querySelectorAll("[data-frames]")) nearby.observe(figure);
+
+  // A formula that is too wide shrinks, as far as it stays legible. What still scrolls says so.
+  const SMALLEST = 0.7;
+  function fit() {
+    for (const formula of article.querySelectorAll("div.math mjx-math")) {
+      const room = formula.closest("div.math").clientWidth - 4;
+      const natural = formula.offsetWidth / (parseFloat(formula.style.fontSize) / 100 || 1);
+      const size = 100 * Math.max(SMALLEST, Math.min(1, room / natural));
+      const isSettled = Math.abs(size - (parseFloat(formula.style.fontSize) || 100)) < 0.6;
+      if (natural && !isSettled) formula.style.fontSize = `${size}%`;
+    }
+    const boxes = [...article.querySelectorAll("div, pre, table")];
+    const scrolls = boxes.map((box) => box.scrollWidth > box.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(box).overflowX));
+    boxes.forEach((box, i) => box.classList.toggle("course-scrolls", scrolls[i]));
+  }
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(article);
+  addEventListener("load", async () => {
+    await window.MathJax?.startup?.promise;
+    await document.fonts.ready;
+    fit();
+  });
+})();

@@ -1,0 +1,318 @@
+"""Reading and lecturing from the built site, both opened from disk and served under a sub-path."""
+
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from urllib.parse import quote, unquote, urlsplit
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
+
+import course_lm as clm
+from course_lm.course import INSTALLED, Course
+from course_lm.printing import OFFLINE, find_chromium
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.site import build_site
+
+pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
+OURS = Edition(Course(INSTALLED))
+CHAPTERS = [chapter.name for chapter in OURS.course.chapters]
+PREDICTION, DECK = "book/chapters/04-prediction.html", "slides/04-prediction.html"
+PHONE = {"width": 360, "height": 740}
+GLOSSARY = re.findall(
+    r"^\| (.+?) \| (.+) \| \[\d+\]\(\.\./(chapters/.+)\.ipynb#(.+)\) \|$",
+    (INSTALLED / "book/reference/glossary.md").read_text("utf-8"),
+    re.MULTILINE,
+)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host") / "a course"
+    build_site(OURS, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def served(site):
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{quote(site.name)}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+
+
+def tab_at(browser, address):
+    """A tab that fails its test on any error, and on any request outside the site."""
+    context, trouble = browser.new_context(base_url=address), []
+    page = context.new_page()
+    page.on("console", lambda m: m.type == "error" and trouble.append(m.text))
+    page.on("pageerror", lambda error: trouble.append(str(error)))
+    page.on("request", lambda r: r.url.startswith((address, "data:")) or trouble.append(r.url))
+    yield page
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture(params=["from disk", "under a sub-path"])
+def page(request, browser, site, served):
+    yield from tab_at(browser, site.as_uri() + "/" if request.param == "from disk" else served)
+
+
+@pytest.fixture
+def disk_page(browser, site):
+    yield from tab_at(browser, site.as_uri() + "/")
+
+
+def visit(page, path):
+    page.goto(path)
+    page.evaluate(
+        "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready; }"
+    )
+
+
+def search(page, query):
+    visit(page, f"search.html?q={quote(query)}")
+    return page.locator("ul.search > li")
+
+
+def letters(text):
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def cells_of(chapter):
+    return nbformat.read(INSTALLED / f"book/chapters/{chapter}.ipynb", 4).cells
+
+
+def test_the_passage_that_teaches_a_term_comes_first_for_every_term(disk_page):
+    assert len(GLOSSARY) > 100
+    visit(disk_page, "search.html")
+    wrong = []
+    for term, _, chapter, heading in GLOSSARY:
+        for name in filter(None, map(str.strip, re.split(r"[,()]", term))):
+            first = disk_page.evaluate("name => findSections(name)[0]", name)
+            found = first["address"].partition("#")[0], letters(first["title"])
+            if found != (f"book/{chapter}.html", letters(heading)):
+                wrong.append((name, found))
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("query", "heading"),
+    [
+        ("Prediction intervals", "Two intervals for two questions"),
+        ("F-test", "The F test"),
+        ("4.2", "4.2 The RSE from the residuals"),
+        ("exercise 4.2", "4.2 The RSE from the residuals"),
+    ],
+)
+def test_a_search_from_a_chapter_leads_to_the_section(page, query, heading):
+    visit(page, "book/chapters/01-least-squares-line.html")
+    page.locator(".search-button__button:visible").first.click()
+    page.keyboard.type(query + "\n")
+    page.locator("ul.search a").first.click()
+    expect(page.locator(":target > :is(h2, h3)")).to_contain_text(heading)
+    expect(page.locator(":target > :is(h2, h3)")).to_be_in_viewport()
+
+
+def test_an_excerpt_has_the_words_and_no_raw_tex(page):
+    hits = search(page, "leverage")
+    assert hits.count() > 5
+    assert hits.locator("mjx-container").count() > 0
+    assert "leverage" in hits.first.locator("mark").first.inner_text().lower()
+    assert [text for text in hits.all_inner_texts() if "\\" in text] == []
+
+
+@pytest.mark.parametrize("query", ["zzzqqq", "*:^~", '<img src="zzzqqq">'])
+def test_an_odd_query_stays_text(page, query):
+    search(page, query)
+    assert f"for “{query}”." in page.locator("#search-results [role=status]").inner_text()
+
+
+def test_no_solution_is_in_the_search(site):
+    listed = letters((site / "_static/sections.js").read_text("utf-8"))
+    exercises = [each.exercise for each in OURS.catalogue.listings.values() if each.number]
+    assert all(letters(each.title) in listed for each in exercises)
+    assert [e.id for e in exercises if e.explanation and letters(e.explanation) in listed] == []
+
+
+def test_a_term_shows_its_meaning_in_place(page):
+    page.set_viewport_size(PHONE)
+    visit(page, PREDICTION)
+    term, card = page.locator(".course-term", has_text="interaction").first, ":popover-open"
+    meaning = next(meaning for name, meaning, *_ in GLOSSARY if name == "interaction")
+    term.click()
+    assert letters(meaning) in letters(page.inner_text(card))
+    expect(page.locator(card)).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
+    expect(page.locator(card)).to_have_count(0)
+    term.press("Enter")
+    page.locator(f"{card} a").click()
+    page.wait_for_url("**/07-categories.html#interactions")
+
+
+def test_a_word_with_another_meaning_is_not_taken_for_the_term(disk_page):
+    visit(disk_page, "book/chapters/08-transformations.html")
+    assert " power " in disk_page.inner_text("article")
+    assert "power" not in disk_page.locator(".course-term").all_text_contents()
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_on_a_phone_formulas_fit_and_the_marked_passages_are_set_apart(disk_page, chapter):
+    disk_page.set_viewport_size(PHONE)
+    visit(disk_page, f"book/chapters/{chapter}.html")
+    disk_page.eval_on_selector_all("article details", "all => all.forEach((d) => (d.open = true))")
+    disk_page.wait_for_function(
+        """[...document.querySelectorAll("div.math")].every((box) =>
+          box.querySelector("mjx-math").offsetWidth <= box.clientWidth)"""
+    )
+    assert disk_page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    text = "\n".join(cell.source for cell in cells_of(chapter))
+    assert disk_page.locator(".course-key-idea").count() == text.count("> **Key idea.**")
+    checks = disk_page.locator(".course-quick-check > details")
+    assert checks.count() == text.count("**Quick check.**")
+
+
+def test_what_scrolls_says_so_and_only_while_it_scrolls(page):
+    page.set_viewport_size(PHONE)
+    visit(page, PREDICTION)
+    signs = """() => [...document.querySelectorAll("article *")].filter((box) => {
+      box.scrollLeft = 5;
+      const scrolls = box.scrollLeft > 1 && getComputedStyle(box).overflowX !== "hidden";
+      return scrolls !== getComputedStyle(box, "::before").content.includes("Scroll");
+    }).length === 0"""
+    page.wait_for_function(signs)
+    on_a_phone = page.locator(".course-scrolls").count()
+    page.set_viewport_size({"width": 1400, "height": 900})
+    page.wait_for_function(signs)
+    assert page.locator(".course-scrolls").count() < on_a_phone
+
+
+@pytest.mark.parametrize("width", [360, 800, 1400])
+def test_a_columns_name_is_not_broken(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, "book/reference/data.html")
+    lines = page.eval_on_selector_all(
+        "td code .pre", "all => all.map((e) => e.getClientRects().length)"
+    )
+    assert set(lines) == {1}
+
+
+def test_a_first_visit_is_small_and_the_rest_loads_when_reached(page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    visit(page, PREDICTION)
+    page.wait_for_load_state("networkidle")
+    paths = {urlsplit(url).path for url in asked if not url.startswith("data:")}
+    names = [unquote(path).partition(f"/{site.name}/")[2] for path in paths]
+    assert sum((site / name).stat().st_size for name in names) < 2_500_000
+    assert not any("_frames" in name for name in names)
+    loaded = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family).join()"
+    assert "Source Serif Pro" in page.evaluate(loaded)
+
+    figure = page.locator(".course-explorer")
+    figure.locator("input").first.press("ArrowRight")
+    expect(figure.locator("p")).to_have_text(clm.explore("bands").frames[2 * 5 + 3][1])
+    picture = page.locator("img[loading=lazy]").last
+    picture.scroll_into_view_if_needed()
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_the_front_page_shows_every_chapter(page):
+    visit(page, "book/index.html")
+    assert page.locator(".course-part li").count() == len(CHAPTERS)
+    assert page.get_by_text("The whole book as a PDF").count() == 0  # it was not built
+
+
+def open_deck(page, deck=DECK, at=".opening"):
+    """Go to the first slide that has ``at``, and return that slide's place."""
+    visit(page, deck)
+    page.wait_for_selector("body[data-ready]")
+    place = page.evaluate("at => Reveal.getSlides().findIndex((s) => s.querySelector(at))", at)
+    page.evaluate("place => Reveal.slide(place)", place)
+    return place
+
+
+def test_the_answer_to_a_class_question_comes_on_a_click(page):
+    place = open_deck(page, at=".answer")
+    expect(page.locator(".present .answer")).to_be_hidden()
+    page.locator(".navigate-right").click()
+    expect(page.locator(".present .answer")).to_be_visible()
+    assert page.evaluate("Reveal.getIndices().h") == place
+
+
+def test_the_speaker_sees_the_notes_and_the_class_does_not(page):
+    open_deck(page, at=".notes")
+    expect(page.locator(".present .notes")).to_be_hidden()
+    notes = next(c.metadata.slide.notes for c in cells_of("04-prediction") if "slide" in c.metadata)
+    with page.expect_popup() as speaker:
+        page.keyboard.press("s")
+    expect(speaker.value.locator(".speaker-controls-notes")).to_contain_text(
+        notes[:30], timeout=30_000
+    )
+
+
+@pytest.mark.parametrize("key", ["ArrowRight", "PageDown", "Space"])
+def test_a_key_advances_the_deck_after_a_slider_is_moved(page, key):
+    place = open_deck(page, at=".course-explorer")
+    caption = page.inner_text(".present .course-explorer p")
+    page.locator(".present input").first.click(position={"x": 3, "y": 10})
+    assert page.inner_text(".present .course-explorer p") != caption
+    page.wait_for_function("document.activeElement === document.body")
+    page.keyboard.press(key)
+    assert page.evaluate("Reveal.getIndices().h") == place + 1
+
+
+def test_a_slider_reached_by_keyboard_keeps_the_arrows_but_not_the_clicker(page):
+    place = open_deck(page, at=".course-explorer")
+    slider = page.locator(".course-explorer input").first
+    before = int(slider.input_value())
+    slider.press("ArrowRight")
+    page.keyboard.press("PageDown")
+    assert int(slider.input_value()) == before + 1
+    assert page.evaluate("Reveal.getIndices().h") == place + 1
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768), (1920, 1080), (740, 360)])
+def test_the_arrows_are_outside_the_slide(page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    open_deck(page, at=".notes")
+    slide = page.locator(".present .slide").bounding_box()
+    for arrow in page.locator(":is(.navigate-left, .navigate-right) .controls-arrow").all():
+        assert arrow.bounding_box()["y"] >= slide["y"] + slide["height"]
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_printed_deck_has_a_page_for_each_slide_with_all_its_outputs(disk_page, chapter):
+    open_deck(disk_page, f"slides/{chapter}.html")
+    cells = [cell for cell in cells_of(chapter) if "slide" in cell.metadata]
+    outputs = (
+        "all => all.map((s) => s.querySelectorAll('.slide > .output, .figure, .warning').length)"
+    )
+    shown = disk_page.eval_on_selector_all(".slide:not(.opening)", outputs)
+    assert shown == [len(cell.get("outputs", [])) for cell in cells]
+
+    texts = "all => all.map((s) => [...s.querySelectorAll('td, pre')].map((e) => e.textContent))"
+    wanted = disk_page.eval_on_selector_all(".slide", texts)
+    printed = PdfReader(BytesIO(disk_page.pdf(prefer_css_page_size=True))).pages
+    assert len(printed) == len(wanted)
+    for sheet, parts in zip(printed, wanted, strict=True):
+        on_paper = letters(sheet.extract_text())
+        assert [
+            n for n in re.findall(r"\d[\d.]*", " ".join(parts)) if letters(n) not in on_paper
+        ] == []
