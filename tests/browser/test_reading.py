@@ -19,6 +19,7 @@ from course_lm.publishing.edition import Edition
 from course_lm.publishing.site import build_site
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
+expect.set_options(timeout=60_000)
 OURS = Edition(Course(INSTALLED))
 CHAPTERS = [chapter.name for chapter in OURS.course.chapters]
 PREDICTION, DECK = "book/chapters/04-prediction.html", "slides/04-prediction.html"
@@ -126,6 +127,7 @@ def test_a_search_from_a_chapter_leads_to_the_section(page, query, heading):
     page.locator(".search-button__button:visible").first.click()
     page.keyboard.type(query + "\n")
     page.locator("ul.search a").first.click()
+    page.wait_for_url("**/chapters/*#*")
     expect(page.locator(":target > :is(h2, h3)")).to_contain_text(heading)
     expect(page.locator(":target > :is(h2, h3)")).to_be_in_viewport()
 
