@@ -23,6 +23,11 @@
     });
   }
 
+  // Sphinx takes this key for itself, so the browser does not close the card.
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") article.querySelector(".course-meaning:popover-open")?.hidePopover();
+  });
+
   const nearby = new IntersectionObserver((entries) => {
     for (const { target: figure } of entries.filter((entry) => entry.isIntersecting)) {
       nearby.unobserve(figure);
