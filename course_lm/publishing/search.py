@@ -19,7 +19,7 @@ from course_lm.publishing.glossary import Term
 
 PASSAGES = {"p", "pre", "tr", "dt"}
 UNLISTED = {"details", "form", "script", "style", "h1", "h2", "h3", "h4", "h5", "h6"}
-UNLISTED_CLASSES = {"cell_output", "course-links", "headerlink"}
+UNLISTED_CLASSES = {"cell_output", "course-links", "course-marks", "course-starter", "headerlink"}
 EXERCISE_NUMBER = re.compile(r"\d+\.\d+(?= )")
 
 
