@@ -13,7 +13,9 @@ from pypdf import PdfReader
 from course_lm.printing import print_to_pdf
 from course_lm.publishing.markup import TEMPLATES
 
-ONLY_ON_SCREEN = ".course-links, .course-starter, .headerlink, [popover], form, input, script"
+ONLY_ON_SCREEN = (
+    ".course-links, .course-starter, .headerlink, .above-input, [popover], form, input, script"
+)
 
 
 def write_pdf(chromium: str, site: Path, name: str, workplace: Path) -> None:
