@@ -9,34 +9,31 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-import pandas as pd
-
 from course_lm.course import HEADING
 from course_lm.errors import CourseError
-from course_lm.markdown import inline
+from course_lm.publishing.downloads import with_data_links
 from course_lm.publishing.edition import Edition
+from course_lm.publishing.exercise_blocks import ExerciseBlock, introduction
 from course_lm.publishing.hosted import hosted_links
 from course_lm.publishing.markup import TEMPLATES
-from course_lm.teaching.check_table import Row, otherwise, out_of_order
-from course_lm.teaching.exhibits import as_html
-from course_lm.teaching.kinds import Exercise, Withheld
 from course_lm.teaching.notebooks import Notebook, markdown_cell
-from course_lm.teaching.practice import MARKS
-from course_lm.teaching.solutions import worked_solution
-
-MAX_ROWS_SHOWN = 40
 
 
 def as_page(notebook: Notebook, path: Path, edition: Edition, wheel: str) -> Notebook:
+    blocks = {
+        listing.exercise.id: ExerciseBlock(listing, edition)
+        for listing in edition.catalogue.of_chapter(path)
+    }
     cells = []
     for cell in copy.deepcopy(notebook["cells"]):
-        name = cell["metadata"].get("exercise") if cell["cell_type"] == "code" else None
-        if name:
-            exercise = edition.catalogue.listings[name].exercise
-            text = exercise_ending(exercise, cell["source"], name not in edition.withheld)
-            cells.append(markdown_cell(cell["id"], text))
-        elif name is None:
+        name, is_code = cell["metadata"].get("exercise"), cell["cell_type"] == "code"
+        if name is None:
             cells.append(cell)
+        elif name:
+            text = blocks[name].ending() if is_code else blocks[name].opening(cell["source"])
+            cells.append(markdown_cell(cell["id"], text))
+        elif not is_code:
+            cells.append(markdown_cell(cell["id"], introduction(list(blocks.values()))))
     texts = [cell for cell in cells if cell["cell_type"] == "markdown"]
     opening = next((cell for cell in texts if HEADING.search(cell["source"])), {"source": ""})
     has_slides = any("slide" in cell["metadata"] for cell in cells)
@@ -61,40 +58,10 @@ def with_heading(text: str, path: Path, edition: Edition, wheel: str, has_slides
     if path.suffix == ".ipynb" and number:
         place = Path(os.path.relpath(path, course.book)).as_posix()
         others |= {f"Open in {k}": url for k, url in hosted_links(edition.settings, place).items()}
-    row = TEMPLATES.get_template("links.html").render(downloads=links, others=others)
-    return f"{text[: heading.start()]}# {number}{heading[1]}\n\n{row}\n{text[heading.end() :]}"
-
-
-def exercise_ending(exercise: Exercise, starter: str, has_solution: bool) -> str:
-    variant, to_start = exercise.practice_variant(), f"```python\n{starter}\n```"
-    data = pd.DataFrame(variant.given_columns)
-    if shows_data := 0 < len(data) <= MAX_ROWS_SHOWN:
-        table = data.to_html(float_format="{:.6g}".format, border=0)
-        to_start += f'\n\n<div class="cell_output course-data" tabindex="0">{table}</div>'
-    parts = [
-        folded("starter", "Starter code and data" if shows_data else "Starter code", to_start),
-        folded("hint", "Hint", exercise.hint),
-    ]
-    if has_solution and not isinstance(exercise, Withheld):
-        box = [answer_box(exercise, variant.rows)] if variant.rows else []
-        solution = worked_solution(exercise, variant, f'clm.exercise("{exercise.id}").data')
-        parts = [*box, *parts, folded("solution", "Solution", solution)]
-    return "\n\n".join([as_html(variant.exhibits)] * bool(variant.exhibits) + parts)
-
-
-def folded(kind: str, title: str, markdown: str) -> str:
-    opening = f'<details class="course-fold course-{kind}"><summary>{title}</summary>'
-    return f"{opening}\n\n{markdown}\n\n</details>"
-
-
-def answer_box(exercise: Exercise, rows: list[Row]) -> str:
-    """The page gets the exercise's own check table, with each message ready to show."""
-    check = {
-        "rows": [
-            {**row, "message": inline(MARKS[row["verdict"]] + row["message"])} for row in rows
-        ],
-        "otherwise": inline(MARKS["wrong"] + otherwise(exercise.hint)),
-        "swapped": inline(MARKS["slip"] + out_of_order(exercise.form)),
-        "labels": exercise.form["labels"] if exercise.kind == "numbers" else [],
-    }
-    return TEMPLATES.get_template("answer_box.html").render(exercise=exercise, check=check)
+    row = TEMPLATES.get_template("links.html").render(
+        downloads=links,
+        others=others,
+        has_progress=bool(number) or path == next(iter(course.pages)),
+    )
+    rest = with_data_links(text[heading.end() :], path, course)
+    return f"{text[: heading.start()]}# {number}{heading[1]}\n\n{row}\n{rest}"

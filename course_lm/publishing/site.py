@@ -15,6 +15,7 @@ from course_lm.publishing.pdf import write_pdf
 from course_lm.publishing.running import run_all, write_notebook
 from course_lm.publishing.slides import write_decks
 from course_lm.publishing.staging import run_sphinx
+from course_lm.publishing.studying import write_study_files
 
 MANIFEST = ".course-lm-files"
 
@@ -42,6 +43,7 @@ def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
             write_notebook(notebook, site / "_sources" / course.relative(path))
             for file in edition.files_named_in(path):
                 write_whole(site / "_sources" / course.relative(file), file.read_bytes())
+        write_study_files(edition, site)
         write_package(edition, name, wheel, site)
         write_decks(edition, notebooks, site)
         if chromium:

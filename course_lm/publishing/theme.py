@@ -12,6 +12,7 @@ def setup(app: Any) -> dict[str, bool]:
     app.connect("html-page-context", escape_titles, priority=900)
     app.add_css_file("course.css")
     app.add_js_file("course.js", loading_method="defer")
+    app.setup_extension("course_lm.publishing.study_assets")
     return {"parallel_read_safe": True}
 
 

@@ -163,11 +163,11 @@ def test_an_exercise_answered_wrongly_and_then_rightly(page):
     for typed, said in [
         ("2.30", "divided by n,"),
         ("9", "Square"),
-        ("2,5", "point"),
+        ("two", "cannot be read"),
         ("2.50", "Right"),
     ]:
         box.locator("input").fill(typed)
-        box.locator("button").click()
+        box.get_by_role("button", name="Check").click()
         assert said in box.locator("[role=status]").inner_text()
 
 
@@ -184,7 +184,7 @@ def test_every_box_gives_the_verdicts_of_its_check_table(page):
             else:
                 for field, number in zip(box.locator("input").all(), row["value"], strict=True):
                     field.fill(f"{number:.5g}")
-            box.locator("button").click()
+            box.get_by_role("button", name="Check").click()
             assert box.locator("[role=status]").get_attribute("data-verdict") == row["verdict"]
 
 
@@ -197,7 +197,7 @@ def test_a_box_says_which_numbers_are_right_and_knows_swapped_ends(page):
     for answer, said in [([upper, lower], "swapped"), ([lower, 99], "Not right: upper.")]:
         for field, number in zip(box.locator("input").all(), answer, strict=True):
             field.fill(f"{number:.5g}")
-        box.locator("button").click()
+        box.get_by_role("button", name="Check").click()
         assert box.locator("[role=status]").inner_text() == "✗ " + practice.check(answer).text
         assert said in practice.check(answer).text
 

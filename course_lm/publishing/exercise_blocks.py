@@ -1,0 +1,179 @@
+"""An exercise as the site shows it: its data, answer box, hint, solution and other versions."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from course_lm.markdown import inline, paragraphs
+from course_lm.publishing.downloads import data_set_link, link_from
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.markup import TEMPLATES
+from course_lm.teaching.catalogue import Listing
+from course_lm.teaching.check_table import otherwise, out_of_order
+from course_lm.teaching.exhibits import as_html
+from course_lm.teaching.kinds import Withheld, Written
+from course_lm.teaching.notebooks import practice_cells, variable_names
+from course_lm.teaching.practice import LAST_VERSION, MARKS
+from course_lm.teaching.solutions import worked_solution
+from course_lm.teaching.variant import Variant
+
+MAX_ROWS_SHOWN = 40
+VERSIONS = 5
+"""How many sets of new numbers an exercise has on the site."""
+PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+ASKS_FOR_MATHJAX = "\n\n<div hidden>\n\n${}$\n\n</div>"
+"""Sphinx gives MathJax only to a page where it sees maths, and it does not look into a box."""
+HOW_TO_ANSWER = """\
+Type your answer in the box under an exercise, and press **Check**. Where you answer in words, you \
+mark your own answer against a list. **New numbers** gives the same exercise with other data. \
+Your answers stay in this browser, and are sent nowhere."""
+HOW_TO_COMPUTE = """\
+An exercise marked *No computer needed* takes at most a calculator. For the others, download the \
+data and use any program, or work in the chapter's notebook."""
+
+
+class ExerciseBlock:
+    """Version 0 is the book's own. Version k is what ``fresh(k)`` gives in a notebook."""
+
+    def __init__(self, listing: Listing, edition: Edition) -> None:
+        assert listing.chapter, "only a chapter's exercises are shown"
+        self.listing, self.exercise, self.course = listing, listing.exercise, edition.course
+        self.page = listing.chapter.path
+        self.has_box = not (
+            self.exercise.id in edition.withheld or isinstance(self.exercise, Withheld)
+        )
+        self.has_versions = self.has_box and self.exercise.data is not None
+        self.csv_place = f"practice/{variable_names(listing.number)[1]}.csv"
+        self.versions_place = f"practice/{listing.number}.js"
+        self.anchor = f"exercise-{listing.number.replace('.', '-')}"
+        self.entry = {
+            "id": self.exercise.id,
+            "number": listing.number,
+            "title": self.exercise.title,
+            "anchor": self.anchor,
+        }
+
+    @cached_property
+    def practice(self) -> Variant:
+        return self.exercise.practice_variant()
+
+    def opening(self, prompt: str) -> str:
+        """Put the exercise's marks between its heading and its question."""
+        heading, _, question = prompt.partition("\n\n")
+        mark = "" if self.exercise.needs_computer else "<span>No computer needed</span>"
+        return f'{heading}\n\n<p class="course-marks" id="{self.anchor}">{mark}</p>\n\n{question}'
+
+    def ending(self) -> str:
+        """Return Markdown. Each ``data-part`` is what another version replaces."""
+        variant = self.practice
+        parts = [part("exhibits", as_html(variant.exhibits))] if variant.exhibits else []
+        parts.append(self.download_links())
+        parts.append(self.box() if self.has_box else "*Your course keeps this solution back.*")
+        if self.exercise.needs_computer or variant.given_columns:
+            table = data_table(variant)
+            body = f"{part('starter', self.starter(0))}\n\n{part('table', table)}"
+            parts.append(folded("starter", "Starter code" + " and data" * bool(table), body))
+        parts.append(folded("hint", "Hint", self.exercise.hint))
+        if self.has_box:
+            parts.append(
+                folded("solution", "Solution", part("solution", self.solution(variant, 0)))
+            )
+        return "\n\n".join(['<div class="course-practice">', *parts, "</div>"])
+
+    def versions(self) -> list[dict[str, Any]]:
+        made = []
+        for version in range(1, VERSIONS + 1):
+            variant = self.exercise.variant(np.random.default_rng([version, LAST_VERSION]))
+            parts = {
+                "exhibits": as_html(variant.exhibits),
+                "starter": rendered(self.starter(version)),
+                "table": data_table(variant),
+                "solution": rendered(self.solution(variant, version)),
+            }
+            made.append({"parts": parts, "check": self.check(variant), "csv": as_csv(variant)})
+        return made
+
+    def download_links(self) -> str:
+        links = {}
+        if self.practice.given_columns:
+            links["Download the data (CSV)"] = link_from(self.page, self.course, self.csv_place)
+        for name in re.findall(r"""load_data\(["'](.+?)["']\)""", self.exercise.prompt):
+            if file := self.course.datasets.get(name):
+                links |= data_set_link(file, self.page, self.course)
+        return TEMPLATES.get_template("links.html").render(downloads=links, others={})
+
+    def box(self) -> str:
+        form = TEMPLATES.get_template("answer_box.html").render(
+            exercise=self.exercise,
+            entry=self.entry,
+            check=self.check(self.practice),
+            versions=self.versions_place if self.has_versions else "",
+        )
+        return form + ASKS_FOR_MATHJAX * bool(re.search(r"\\[(\[]", form))
+
+    def call(self, version: int) -> str:
+        return f'clm.exercise("{self.exercise.id}")' + (f".fresh({version})" if version else "")
+
+    def starter(self, version: int) -> str:
+        code = practice_cells([self.listing])[-1]["source"]
+        return f"```python\n{code.replace(self.call(0), self.call(version))}\n```"
+
+    def solution(self, variant: Variant, version: int) -> str:
+        return worked_solution(self.exercise, variant, f"{self.call(version)}.data")
+
+    def check(self, variant: Variant) -> dict[str, Any]:
+        """The page gets the exercise's own check table, with each message ready to show."""
+        exercise = self.exercise
+        if isinstance(exercise, Written):
+            figures = f"**Figures.** {variant.figures}" if variant.figures else ""
+            return {"rubric": list(map(inline, exercise.rubric)), "figures": inline(figures)}
+        return {
+            "kind": exercise.kind,
+            "rows": [
+                {**row, "message": inline(MARKS[row["verdict"]] + row["message"])}
+                for row in variant.rows
+            ],
+            "otherwise": inline(MARKS["wrong"] + otherwise(exercise.hint)),
+            "swapped": inline(MARKS["slip"] + out_of_order(exercise.form)),
+            "labels": exercise.form["labels"] if exercise.kind == "numbers" else [],
+        }
+
+
+def introduction(blocks: list[ExerciseBlock]) -> str:
+    """Return the text above a chapter's exercises. Like starter code, it is not for paper."""
+    how = [HOW_TO_ANSWER] * any(block.has_box for block in blocks) + [HOW_TO_COMPUTE]
+    ticks = '<div class="course-chapter-progress"></div>'
+    return "\n\n".join(["## Exercises", '<div class="course-starter">', *how, ticks, "</div>"])
+
+
+def part(name: str, markdown: str) -> str:
+    return f'<div data-part="{name}">\n\n{markdown}\n\n</div>'
+
+
+def folded(kind: str, title: str, markdown: str) -> str:
+    opening = f'<details class="course-fold course-{kind}"><summary>{title}</summary>'
+    return f"{opening}\n\n{markdown}\n\n</details>"
+
+
+def data_table(variant: Variant) -> str:
+    if not variant.given_columns or len(variant.data) > MAX_ROWS_SHOWN:
+        return ""
+    table = variant.data.to_html(float_format="{:.6g}".format, border=0)
+    return f'<div class="cell_output course-data" tabindex="0">{table}</div>'
+
+
+def as_csv(variant: Variant) -> str:
+    return variant.data.to_csv(index=False, lineterminator="\n") if variant.given_columns else ""
+
+
+def rendered(markdown: str) -> str:
+    """Return HTML, with its Python coloured as Sphinx colours it."""
+    pieces = PYTHON_BLOCK.split(markdown)
+    pieces[::2] = map(paragraphs, pieces[::2])
+    pieces[1::2] = [highlight(code, PythonLexer(), HtmlFormatter()) for code in pieces[1::2]]
+    return "".join(pieces)

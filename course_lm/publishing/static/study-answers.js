@@ -1,0 +1,112 @@
+// Read numbers as people type them, and look them up in the check table that Python worked out.
+"use strict";
+{
+  // A sign, digits with their marks, a power of ten, and then a percent sign or a unit.
+  const NUMBER =
+    /^[=≈~$€£ ]*([+-]?) ?[$€£]?([\d.,' ]*\d)\.?(?:(?:e| ?[×x*] ?10(?:\^|\*\*))([+-]?\d+))? ?(%|[\p{L}°$€£](?:[\p{L}²³/. -]|(?<=[m^])[23](?!\d))*(?:\^[23])?)?$/iu;
+  const PERCENT = /^(%|per ?cent\.?)$/i;
+  const SIZE_WORD = /^(hundred|thousand|million|billion|k$)/i;
+  const LIST_SEPARATORS = [/;/, /, /, / (?:to|and|-) /, / /, /,/, /(?<=\d)-/];
+  const ROUNDED_DIGITS = 3;
+
+  const tidy = (text) =>
+    text.replace(/[−‐-―﹣－]/g, "-").replace(/’/g, "'").replace(/\s+/g, " ").trim();
+
+  // The digits with `point` as the decimal mark. Any other mark must stand between thousands.
+  function withDecimalMark(digits, point) {
+    const [whole, fraction = "0", ...more] = digits.split(point);
+    const isWhole = /^(\d*|[1-9]\d{0,2}(\D)\d{3}(\2\d{3})*)$/.test(whole);
+    const isFraction = /^(\d+|(\d{3} )+\d{1,3})$/.test(fraction);
+    if (more.length || !isWhole || !isFraction) return [];
+    return [`${whole.replace(/\D/g, "")}.${fraction.replaceAll(" ", "")}`];
+  }
+
+  // What one text can mean. Each meaning is a list: 34% is the same amount as 34 or as 0.34.
+  function meanings(text) {
+    const [, sign, digits, power = 0, unit = ""] = NUMBER.exec(tidy(text)) ?? [];
+    if (!digits || SIZE_WORD.test(unit)) return [];
+    // The book writes a decimal point, so 1.639 is never read as thousands.
+    const points = /^\d*\.\d+$/.test(digits) ? ["."] : [".", ","];
+    const powers = PERCENT.test(unit) ? [power, power - 2] : [power];
+    return [...new Set(points.flatMap((point) => withDecimalMark(digits, point)))]
+      .map((plain) => powers.map((each) => Number(`${sign}${plain}e${each}`)))
+      .filter((numbers) => numbers.every(Number.isFinite));
+  }
+
+  const isNumber = (text) => meanings(text).length > 0;
+  const combinations = (lists) =>
+    lists.reduce((made, list) => made.flatMap((start) => list.map((x) => [...start, x])), [[]]);
+
+  // A whole list may be typed into one box. Return a text for each box.
+  Study.spread = (texts) => {
+    for (const text of texts.filter((each) => !isNumber(each))) {
+      const inside = tidy(text).replace(/^[[({](.*)[\])}]$/, "$1").trim();
+      const splits = [[inside], ...LIST_SEPARATORS.map((mark) => inside.split(mark))];
+      const list = splits.find((parts) => parts.length === texts.length && parts.every(isNumber));
+      if (list) return list.map(tidy);
+    }
+    return texts;
+  };
+
+  function rightParts(row, answer) {
+    if (typeof answer === "string") return [answer === row.value];
+    return answer.map((given, i) => Math.abs(given - row.value[i]) <= row.tolerance[i]);
+  }
+
+  // The same steps as look_up in check_table.py. The first row is the right answer.
+  function lookUp({ rows, otherwise, swapped, labels }, answer) {
+    const matches = (row, given) => rightParts(row, given).every(Boolean);
+    const known = rows.find((row) => matches(row, answer));
+    const found = known ?? { verdict: "wrong", message: otherwise };
+    if (found.verdict === "right" || !labels.length) return found;
+    const places = labels.map((_, i) => i).sort((i, j) => rows[0].value[i] - rows[0].value[j]);
+    const sorted = [...answer].sort((a, b) => a - b);
+    const inOrder = labels.map((_, i) => sorted[places.indexOf(i)]);
+    if (!known && matches(rows[0], inOrder)) return { verdict: "slip", message: swapped };
+    const right = rightParts(rows[0], answer);
+    const named = (wanted) => labels.filter((_, i) => right[i] === wanted).join(", ");
+    const parts = named(true) && ` Right: ${named(true)}. Not right: ${named(false)}.`;
+    return { ...found, parts, rightCount: right.filter(Boolean).length };
+  }
+
+  // A model's numbers only tell which model was fitted, so rounded ones do if they fit no other.
+  function judge(check, answer) {
+    const found = lookUp(check, answer);
+    if (check.kind !== "model" || ["right", "slip"].includes(found.verdict)) return found;
+    const roundsTo = (row, i) => Number(row.value[i].toPrecision(ROUNDED_DIGITS)) === answer[i];
+    const fits = (row) =>
+      rightParts(row, answer).every((isRight, i) => isRight || (row.tolerance[i] && roundsTo(row, i)));
+    const models = check.rows.filter((row) => row.verdict !== "close" && fits(row));
+    return models.length === 1 ? models[0] : found;
+  }
+
+  const RANKS = ["right", "close", "slip", "wrong"];
+  const bestFirst = (a, b) =>
+    RANKS.indexOf(a.verdict) - RANKS.indexOf(b.verdict) || (b.rightCount ?? 0) - (a.rightCount ?? 0);
+  const spell = (numbers) => numbers.join(" and ").replaceAll("-", "−");
+
+  Study.judgeLetter = lookUp;
+
+  // Return a verdict with its message and how the numbers were read, or else what to ask.
+  Study.judgeNumbers = (check, texts) => {
+    if (texts.some((text) => !text.trim())) {
+      return { ask: `Type a number in ${texts.length > 1 ? "each" : "the"} box.` };
+    }
+    const unread = texts.find((text) => !isNumber(text));
+    if (unread) return { ask: `“${unread}” cannot be read as one number. Type one such as 1234.5.` };
+    const outcomes = combinations(texts.map(meanings))
+      .map((meaning) => combinations(meaning).map((read) => ({ ...judge(check, read), read })))
+      .map((sameAmounts) => sameAmounts.sort(bestFirst)[0])
+      .sort(bestFirst);
+    // 1,639 has two meanings. It is in doubt only if the check table knows both, and they differ.
+    const [best] = outcomes;
+    const rival = outcomes.find((o) => o.verdict !== "wrong" && o.message !== best.message);
+    if (rival) {
+      const both = [best, rival].map((each) => spell(each.read)).sort().join(", or ");
+      return { ask: `Do you mean ${both}? Type it again without a comma.` };
+    }
+    const alike = outcomes.filter((each) => !bestFirst(each, best)).map((each) => spell(each.read));
+    const isPlain = texts.every((text, i) => Number(text) === best.read[i]);
+    return { ...best, reading: isPlain ? "" : `Read as ${alike.join(", or as ")}.` };
+  };
+}

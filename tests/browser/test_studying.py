@@ -1,0 +1,446 @@
+"""Studying from the site, in real Chromium: opened from disk, and served under a sub-path."""
+
+import json
+import re
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import course_lm as clm
+from course_lm.course import INSTALLED, Course, read_notebook_json
+from course_lm.printing import OFFLINE, find_chromium
+from course_lm.publishing.edition import Edition
+from course_lm.publishing.site import build_site
+from course_lm.teaching.catalogue import Catalogue
+from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
+
+pytestmark = pytest.mark.skipif(
+    not find_chromium(), reason="browser tests: no Chromium on the path"
+)
+BANK = Catalogue(Course(INSTALLED))
+CHAPTERS = ["03-several-predictors", "04-prediction", "07-categories"]
+SEVERAL, PREDICTION, CATEGORIES = (f"book/chapters/{name}.html" for name in CHAPTERS)
+TYPING = "book/chapters/typing.html"
+KEPT_BACK = ["predict-by-hand", "from-average-to-one-flight", "kept-words"]
+TYPING_EXERCISES = """
+from course_lm.teaching import Interval, Number, Written
+
+def number(name, right, slips={}):
+    settings = dict(id=name, title=f"<b>{name}</b>", hint="Hint.", explanation="Why.", digits=4)
+    methods = dict(solve=lambda self, data: right, slips=lambda self, data: slips)
+    settings |= dict(__doc__="What?", __module__=__name__, working=lambda self, data: "Steps.")
+    return type(name, (Number,), settings | methods)
+
+large = number("large", 1639, {"Not $x^2$.": 7})
+small = number("small", 1.639)
+either = number("either", 1639, {"That is in kg.": 1.639})
+height = number("height", 255.4)
+share = number("share", 0.3435)
+percent = number("percent", 34.35, {"Give a percentage.": 0.3435})
+negative = number("negative", -2.04)
+huge = number("huge", 1234567.8)
+
+class Ends(Interval):
+    "Which?"
+    id = title = hint = explanation = "ends"
+    def solve(self, data):
+        return [16.8, 25.8]
+"""
+KEPT_WORDS = """
+from course_lm.teaching import Written
+
+class Words(Written):
+    "Why?"
+    id = title = hint = "kept-words"
+    explanation = "The secret explanation."
+    rubric = ("Makes the secret remark.",)
+"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    """A folder with two copies of a site whose chapters hold nothing but their exercises."""
+    root, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("host")
+    files = {
+        "book/index.md": "# Front\n",
+        "book/data.md": (INSTALLED / "book/reference/data.md").read_text("utf-8"),
+        "book/exercises/typing.py": TYPING_EXERCISES,
+        "book/exercises/typing-words.py": KEPT_WORDS,
+        "_config.yml": (INSTALLED / "_config.yml")
+        .read_text("utf-8")
+        .replace("without_solutions: []", f"without_solutions: {KEPT_BACK}"),
+        "_toc.yml": "format: jb-book\nroot: book/index\nchapters:\n- file: book/data\n",
+    }
+    for name in [*CHAPTERS, "typing"]:
+        files[f"book/chapters/{name}.ipynb"] = as_text(
+            notebook([markdown_cell("title", f"# {name} ≈")])
+        )
+        files["_toc.yml"] += f"- file: book/chapters/{name}\n"
+    for name in (f"book/exercises/{chapter}.py" for chapter in CHAPTERS):
+        files[name] = (INSTALLED / name).read_text("utf-8")
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+    build_site(Edition(Course(root)), folder / "one")
+    shutil.copytree(folder / "one", folder / "two")
+    return folder
+
+
+@pytest.fixture(scope="module", params=["disk", "sub-path"])
+def address(request, host):
+    if request.param == "disk":
+        yield f"{host.as_uri()}/one/"
+        return
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=host)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/one/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser, address):
+    """A new student's tab, which fails its test on any error in a script."""
+    context, errors = browser.new_context(base_url=address), []
+    page = context.new_page()
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    yield page
+    context.close()
+    assert errors == []
+
+
+def box(page, name):
+    return page.locator(f"form[data-exercise={name}]")
+
+
+def whole(page, name):
+    return page.locator(".course-practice", has=box(page, name))
+
+
+def answer(page, name, *texts):
+    """Type into the first boxes and empty the others. Return the verdict."""
+    form = box(page, name)
+    for position, field in enumerate(form.locator("input").all()):
+        field.fill(str(texts[position]) if position < len(texts) else "")
+    form.get_by_role("button", name="Check").click()
+    return form.get_by_role("status").get_attribute("data-verdict")
+
+
+def saved(page, link):
+    with page.expect_download() as started:
+        link.click()
+    return started.value.suggested_filename, Path(started.value.path())
+
+
+def new_numbers(page, name, version):
+    box(page, name).get_by_role("button", name="New numbers").click()
+    expect(box(page, name)).to_contain_text(f"version {version} of")
+
+
+def overview(page):
+    page.get_by_role("button", name="Your progress").click()
+    return page.get_by_role("dialog", name="Your progress")
+
+
+def rse_of(data):
+    design = np.column_stack([np.ones(len(data)), data["triceps"], data["midarm"]])
+    return float(np.sqrt(np.linalg.lstsq(design, data["bodyfat"], rcond=None)[1][0] / 17))
+
+
+def test_numbers_are_read_as_people_type_them(page):
+    page.goto(TYPING)
+    for name, typed, verdict, reading in [
+        ("large", "1639", "right", ""),
+        ("large", "1,639", "right", "1639"),
+        ("small", "1,639", "right", "1.639"),
+        ("large", "1 639", "right", "1639"),
+        ("large", "1\u202f639,0 g", "right", "1639"),
+        ("large", "1.639", "wrong", ""),
+        ("large", "1.639 × 10^3", "right", "1639"),
+        ("large", "2,639", "wrong", "2639, or as 2.639"),
+        ("height", "255,4", "right", "255.4"),
+        ("height", "255.4 cm", "right", "255.4"),
+        ("height", "[255.4]", "right", ""),
+        ("height", "255.4 kg/m²", "right", "255.4"),
+        ("share", "34.35%", "right", "0.3435"),
+        ("share", "0,3435", "right", "0.3435"),
+        ("share", "34.35", "wrong", ""),
+        ("percent", "34.35 %", "right", "34.35"),
+        ("percent", "0.3435%", "slip", "0.3435"),
+        ("negative", "–2.04", "right", "−2.04"),
+        ("negative", "2.04", "wrong", ""),
+        ("huge", "1.234.567,8", "right", "1234567.8"),
+        ("huge", "1,234,567.8", "right", "1234567.8"),
+        ("ends", "[16.8, 25.8]", "right", ""),
+        ("ends", "(16,8; 25,8)", "right", "16.8 and 25.8"),
+        ("ends", "16.8 to 25.8 cm", "right", "16.8 and 25.8"),
+        ("ends", "16.8–25.8", "right", ""),
+        ("ends", "25.8,16.8", "slip", ""),
+    ]:
+        assert answer(page, name, typed) == verdict, typed
+        shown = box(page, name).locator(".course-reading").inner_text()
+        assert shown == (reading and f"Read as {reading}."), typed
+
+
+def test_what_is_unreadable_or_in_real_doubt_gets_a_question_and_no_verdict(page):
+    page.goto(TYPING)
+    for name, typed, said in [
+        ("either", "1,639", "Do you mean 1.639, or 1639?"),
+        ("large", "", "Type a number in the box."),
+        ("ends", "16,8", "Type a number in each box."),
+        *[
+            ("large", text, f"“{text}” cannot be read")
+            for text in ("1639 or 2", "16 39", "1,6,39", "1639 million", "1e999", "<i>x</i>")
+        ],
+    ]:
+        assert answer(page, name, typed) == "blank", typed
+        assert said in box(page, name).get_by_role("status").inner_text()
+    expect(page.locator(".course-chapter-progress")).to_contain_text("0 of 9 solved")
+
+
+def test_a_verdict_goes_when_the_answer_changes(page):
+    page.goto(TYPING)
+    assert answer(page, "large", 1639) == "right"
+    box(page, "large").locator("input").fill("16395")
+    expect(box(page, "large").get_by_role("status")).to_be_empty()
+    page.reload()
+    expect(box(page, "large").locator("input")).to_have_value("16395")
+    expect(box(page, "large").get_by_role("status")).to_be_empty()
+
+
+def test_a_model_is_known_by_rounded_numbers_but_not_by_wrong_ones(page):
+    page.goto(SEVERAL)
+    check = partial(answer, page, "model-for-like-birds")
+    assert check(36, 471, 0.724) == check(36, 471.1, 0.7245) == check("36, 471, 0.724") == "right"
+    for wrong in [(37, 471, 0.724), (36, 472, 0.724), (36, 471.4, 0.7245), (36, 470, 0.72)]:
+        assert check(*wrong) != "right"
+
+
+def test_answers_verdicts_and_ticks_outlast_a_reload(page):
+    page.goto(PREDICTION)
+    answer(page, "rse-by-hand", "2,50")
+    answer(page, "interval-for-one", 1, 2)
+    box(page, "more-trees").locator("input[value=b]").check()
+    box(page, "advise-the-nursery").locator("textarea").fill("Not yet <b>marked</b>")
+    page.reload()
+    expect(box(page, "rse-by-hand").locator("input")).to_have_value("2,50")
+    expect(box(page, "rse-by-hand").get_by_role("status")).to_have_text("✓ Right.")
+    expect(box(page, "interval-for-one").get_by_role("status")).to_contain_text("Not right")
+    expect(box(page, "more-trees").locator("input[value=b]")).to_be_checked()
+    expect(page.locator("textarea").first).to_have_value("Not yet <b>marked</b>")
+    expect(page.locator(".course-ticks .solved")).to_have_text(["2.2 ✓"])
+    expect(page.locator(".course-ticks .tried")).to_have_text(["2.3 …", "2.6 …", "2.7 …"])
+    expect(page.locator("#exercise-2-2")).to_contain_text("Solved")
+
+
+def test_a_written_answer_comes_first_and_then_its_rubric(page):
+    page.goto(PREDICTION)
+    form, rubric = box(page, "advise-the-nursery"), BANK.find("4.7").exercise.rubric
+    form.get_by_role("button", name="Mark my answer").click()
+    expect(form.get_by_role("status")).to_have_text("Write your answer first.")
+    expect(form.get_by_role("checkbox")).to_have_count(0)
+    form.locator("textarea").fill("Use the prediction interval.")
+    form.get_by_role("button", name="Mark my answer").click()
+    expect(form.get_by_role("checkbox")).to_have_count(len(rubric))
+    expect(form).to_contain_text(rubric[0])
+    for tick in form.get_by_role("checkbox").all():
+        expect(page.locator("#exercise-2-7 .solved")).to_have_count(0)
+        tick.check()
+    page.reload()
+    expect(form.get_by_role("checkbox", checked=True)).to_have_count(len(rubric))
+    expect(page.locator("#exercise-2-7")).to_contain_text("Solved")
+    form.get_by_role("checkbox").first.uncheck()
+    expect(page.locator("#exercise-2-7 .solved")).to_have_count(0)
+
+
+def test_the_overview_counts_links_exports_and_resets(page):
+    page.goto(TYPING)
+    answer(page, "large", "1 639")
+    page.goto(PREDICTION)
+    answer(page, "rse-by-hand", 2.5)
+    page.goto("book/index.html")
+    dialog = overview(page)
+    real = [e for e in BANK.listings.values() if e.chapter.name in CHAPTERS]
+    expect(dialog).to_contain_text(f"2 of {len(real) - 2 + 9} solved")
+    _, path = saved(page, dialog.get_by_role("button", name="Export"))
+    exported = json.loads(path.read_bytes())["answers"]
+    assert [(e["number"], e["answer"], e["verdict"]) for e in exported] == [
+        ("2.2", ["2.5"], "right"),
+        (exported[1]["number"], ["1 639"], "right"),
+    ]
+    dialog.get_by_role("link", name="2.2 ").click()
+    expect(page.locator("#exercise-2-2")).to_be_in_viewport()
+
+    dialog, field = overview(page), box(page, "rse-by-hand").locator("input")
+    page.once("dialog", lambda question: question.dismiss())
+    dialog.get_by_role("button", name="Reset").click()
+    expect(field).to_have_value("2.5")
+    page.once("dialog", lambda question: question.accept())
+    dialog.get_by_role("button", name="Reset").click()
+    expect(field).to_have_value("")
+    expect(page.locator(".solved")).to_have_count(0)
+    page.goto(TYPING)
+    expect(box(page, "large").locator("input")).to_have_value("")
+
+
+def test_two_courses_on_one_host_stay_apart(page):
+    page.goto(TYPING)
+    answer(page, "large", 1639)
+    page.goto(f"../two/{TYPING}")
+    expect(box(page, "large").locator("input")).to_have_value("")
+    page.once("dialog", lambda question: question.accept())
+    overview(page).get_by_role("button", name="Reset").click()
+    page.goto(TYPING)
+    expect(box(page, "large").locator("input")).to_have_value("1639")
+
+
+def test_a_second_tab_follows_the_first(page):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(TYPING)
+    answer(page, "large", 1639)
+    expect(box(other, "large").get_by_role("status")).to_have_text("✓ Right.")
+
+
+def test_blocked_storage_breaks_nothing(page):
+    refusal = "{ configurable: true, get() { throw new DOMException('', 'SecurityError'); } }"
+    page.add_init_script(f"Object.defineProperty(window, 'localStorage', {refusal})")
+    page.emulate_media(color_scheme="dark")
+    page.goto(PREDICTION)
+    assert answer(page, "rse-by-hand", 2.5) == "right"
+    expect(page.locator(".course-chapter-progress")).to_contain_text("not keeping your answers")
+    new_numbers(page, "rse-by-hand", 1)
+    expect(overview(page).locator(".solved")).to_have_count(1)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_full_storage_is_reported_and_the_box_still_checks(page):
+    page.goto(TYPING)
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    assert answer(page, "large", 1639) == "right"
+    expect(page.locator(".course-chapter-progress")).to_contain_text("not keeping your answers")
+
+
+def test_new_numbers_load_when_asked_and_change_data_check_and_solution(page):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(PREDICTION)
+    assert [url for url in requested if "/practice/" in url] == []
+    exercise = whole(page, "rse-by-hand")
+    for version in (1, 2):
+        new_numbers(page, "rse-by-hand", version)
+        name, path = saved(page, exercise.get_by_role("link", name="Download the data"))
+        data = pd.read_csv(path)
+        assert name == f"data_2_2_version_{version}.csv"
+        pd.testing.assert_frame_equal(data, clm.exercise("4.2").fresh(version).data)
+        assert answer(page, "rse-by-hand", 2.5) != "right"
+        assert answer(page, "rse-by-hand", f"{rse_of(data):.3g}") == "right"
+    page.reload()
+    expect(exercise).to_contain_text("version 2 of")
+    expect(exercise.get_by_role("status")).to_have_text("✓ Right.")
+    expect(exercise.locator(".course-solution")).to_contain_text(f"Answer: {rse_of(data):.4g}")
+    expect(exercise.locator(".course-starter")).to_contain_text(".fresh(2)")
+    expect(exercise.locator("tbody tr").first).to_contain_text(f"{data['bodyfat'][0]:g}")
+    exercise.get_by_role("button", name="Back to the book's numbers").click()
+    expect(exercise.locator(".course-starter")).not_to_contain_text(".fresh")
+    assert answer(page, "rse-by-hand", 2.5) == "right"
+
+
+def test_new_numbers_change_the_plot_and_the_output_to_read(page):
+    page.goto(PREDICTION)
+    plot = whole(page, "read-the-right-band").locator(".course-exhibits img")
+    before = plot.get_attribute("src")
+    new_numbers(page, "read-the-right-band", 1)
+    expect(plot).to_be_visible()
+    assert plot.get_attribute("src") != before
+    new_numbers(page, "weight-from-printed-fit", 1)
+    exercise = whole(page, "weight-from-printed-fit")
+    fresh = clm.exercise("weight-from-printed-fit").fresh(1)
+    shown = BANK.find("weight-from-printed-fit").exercise.show(fresh.data)
+    numbers = set(re.findall(r"\d+\.\d+", exercise.locator(".course-exhibits").inner_text()))
+    assert numbers & set(re.findall(r"\d+\.\d+", str(shown)))
+    right = BANK.find("weight-from-printed-fit").exercise.solve(fresh.data)
+    assert answer(page, "weight-from-printed-fit", *right) == "right"
+    exercise.get_by_text("Solution", exact=True).click()
+    expect(exercise.locator(".course-solution")).not_to_contain_text(re.compile(r"\\[(\[]|\$"))
+
+
+def test_maths_in_a_message_is_set(page):
+    page.goto(TYPING)
+    assert answer(page, "large", 7) == "slip"
+    expect(box(page, "large").locator("mjx-container")).to_have_count(1)
+    page.reload()
+    expect(box(page, "large").locator("mjx-container")).to_have_count(1)
+
+
+def test_every_exercise_offers_its_data_and_says_whether_it_needs_a_computer(page, host):
+    page.goto(CATEGORIES)
+    assert "Jupyter" not in page.inner_text("#exercises > .course-starter")
+    for listing in BANK.of_chapter(INSTALLED / "book/chapters/07-categories.ipynb"):
+        each = listing.exercise
+        section = page.locator("section section section", has=box(page, each.id))
+        assert ("No computer needed" in section.inner_text()) != each.needs_computer
+        assert section.locator(".course-exhibits").count() == each.has_exhibits
+        link = section.get_by_role("link", name="Download the data")
+        assert link.count() == each.gives_data
+        if each.gives_data:
+            table = pd.read_csv(saved(page, link)[1])
+            pd.testing.assert_frame_equal(table, clm.exercise(each.id).data, check_dtype=False)
+
+
+def test_every_data_card_offers_its_file(page):
+    page.goto("book/data.html")
+    datasets = Course(INSTALLED).datasets
+    for name in datasets:
+        card = page.locator(f"section#{name.replace('_', '-')}")
+        expect(card.locator("a[download]")).to_have_text([f"Download {name}.csv"])
+    name, path = saved(page, page.get_by_role("link", name="Download lakes.csv"))
+    assert (name, path.read_bytes()) == ("lakes.csv", datasets["lakes"].read_bytes())
+
+
+def test_the_notebook_is_saved_and_not_shown(page, host):
+    page.goto(PREDICTION)
+    name, path = saved(page, page.get_by_role("link", name="Download the notebook"))
+    assert name == "04-prediction.ipynb"
+    assert path.read_bytes() == (host / "one/_sources/book/chapters" / name).read_bytes()
+    assert read_notebook_json(path)["cells"][0]["source"] == "# 04-prediction ≈"
+    assert page.url.endswith(PREDICTION)
+
+
+def test_an_exercise_that_is_kept_back_gives_its_data_and_nothing_more(host):
+    site = host / "one"
+    assert sorted(path.name for path in site.glob("practice/*2[._]1.*")) == ["data_2_1.csv"]
+    assert list(site.glob("practice/*2[._]9.*")) == []  # its data are behind the output to read
+    files = [*site.glob("practice/*"), *site.glob("book/**/*.html"), *site.glob("*.js")]
+    text = re.sub(r"\W+", " ", " ".join(path.read_text("utf-8") for path in files))
+
+    def secrets(name):
+        exercise = BANK.find(name).exercise
+        rows = exercise.practice_variant().rows
+        found = [
+            repr(rows[0]["value"][0]),
+            max(re.findall("[A-Za-z ]+", rows[1]["message"]), key=len),
+        ]
+        return [re.sub(r"\W+", " ", secret) in text for secret in found]
+
+    assert secrets("rse-by-hand") == [True, True]
+    assert secrets(KEPT_BACK[0]) == secrets(KEPT_BACK[1]) == [False, False]
+    assert "The secret" not in text
+    assert "secret remark" not in text
