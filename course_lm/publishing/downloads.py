@@ -39,17 +39,20 @@ def with_data_links(text: str, page: Path, course: Course) -> str:
 
 
 def write_downloads(edition: Edition, site: Path) -> None:
-    """Write the data sets, and each notebook and its files again as a script.
-
-    From disk, a browser ignores a link's ``download``, and shows a notebook as text.
-    """
+    """Write the data sets, and make the site's notebooks and their files ready to save."""
     course = edition.course
     for file in course.datasets.values():
-        write_whole(site / "datasets" / file.name, file.read_bytes())
+        write_download(site / "datasets" / file.name, file.read_bytes())
     named = {file for page in edition.notebooks for file in edition.files_named_in(page)}
     for file in {*edition.notebooks, *named}:
         path = site / "_sources" / course.relative(file)
-        write_as_script(path.with_name(f"{path.name}.js"), b64encode(path.read_bytes()).decode())
+        write_download(path, path.read_bytes())
+
+
+def write_download(path: Path, content: bytes) -> None:
+    """From disk a browser ignores a link's ``download``, so the page saves a copy from a script."""
+    write_whole(path, content)
+    write_as_script(path.with_name(f"{path.name}.js"), b64encode(content).decode())
 
 
 def write_as_script(path: Path, value: Any) -> None:

@@ -3,8 +3,7 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.files import write_whole
-from course_lm.publishing.downloads import write_as_script, write_downloads
+from course_lm.publishing.downloads import write_as_script, write_download, write_downloads
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.exercise_blocks import ExerciseBlock, as_csv
 
@@ -16,7 +15,7 @@ def write_study_files(edition: Edition, site: Path) -> None:
         blocks = [ExerciseBlock(listing, edition) for listing in listings]
         for block in blocks:
             if block.practice.given_columns:
-                write_whole(site / block.csv_place, as_csv(block.practice))
+                write_download(site / block.csv_place, as_csv(block.practice).encode())
             if block.has_versions:
                 write_as_script(site / block.versions_place, block.versions())
         if exercises := [block.entry for block in blocks if block.has_box]:

@@ -425,8 +425,8 @@ def test_the_notebook_is_saved_and_not_shown(page, host):
 
 
 def test_an_exercise_that_is_kept_back_gives_its_data_and_nothing_more(host):
-    site = host / "one"
-    assert sorted(path.name for path in site.glob("practice/*2[._]1.*")) == ["data_2_1.csv"]
+    site, data_and_its_copy = host / "one", ["data_2_1.csv", "data_2_1.csv.js"]
+    assert sorted(path.name for path in site.glob("practice/*2[._]1.*")) == data_and_its_copy
     assert list(site.glob("practice/*2[._]9.*")) == []  # its data are behind the output to read
     files = [*site.glob("practice/*"), *site.glob("book/**/*.html"), *site.glob("*.js")]
     text = re.sub(r"\W+", " ", " ".join(path.read_text("utf-8") for path in files))

@@ -27,15 +27,14 @@ Study.save = (name, content) => {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };
 
-// From disk, a browser ignores `download`, and would show a notebook as text.
-for (const link of document.querySelectorAll(".course-links a[download][href*='_sources/']")) {
-  if (link.protocol !== "file:") continue;
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    const name = decodeURIComponent(link.pathname.split("/").pop());
-    Study.load(`${link.href}.js`).then(
-      (base64) => Study.save(name, Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))),
-      () => location.assign(link.href),
-    );
-  });
-}
+// From disk, a browser ignores `download`, and would show a notebook as text. It saves a wheel.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".course-links a[download]:not([href$='.whl'])");
+  if (link?.protocol !== "file:" || event.defaultPrevented) return;
+  event.preventDefault();
+  const name = decodeURIComponent(link.pathname.split("/").pop());
+  Study.load(`${link.href}.js`).then(
+    (base64) => Study.save(name, Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))),
+    () => location.assign(link.href),
+  );
+});

@@ -5,6 +5,10 @@
   // Courses on one host, or on one disk, share their storage. Their folders keep them apart.
   const PREFIX = `course-lm ${Study.root.pathname} `;
   const STATES = { solved: ["✓", "solved"], tried: ["…", "started"], open: ["", "not started"] };
+  const PAGES_ARE_APART = location.protocol === "file:" && navigator.userAgent.includes("Firefox/");
+  const ONLY_THIS_PAGE =
+    "When a site is opened from disk, Firefox keeps each page's answers apart. " +
+    "So this list, Export and Reset reach only the page that you are on.";
   const unsaved = new Map(); // what the browser refused to keep, for as long as the page is open
 
   function inStorage(action) {
@@ -107,6 +111,7 @@
     return [
       element("p", {}, element("strong", {}, tally(exercises)), ". ✓ is solved, and … is started."),
       canKeep() ? "" : warning(),
+      PAGES_ARE_APART ? element("p", { className: "course-unsaved" }, ONLY_THIS_PAGE) : "",
       element(
         "p",
         { className: "course-buttons" },
