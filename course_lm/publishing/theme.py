@@ -17,6 +17,7 @@ def setup(app: Any) -> dict[str, bool]:
     for name in ("typeface.css", "look.css", "course.css"):
         app.add_css_file(name)
     app.add_js_file("course.js", loading_method="defer")
+    app.setup_extension("course_lm.publishing.study_assets")
     return {"parallel_read_safe": True}
 
 
