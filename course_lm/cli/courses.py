@@ -10,7 +10,15 @@ from course_lm.errors import CourseError, require_count
 from course_lm.extras import install_command, require_extra
 from course_lm.publishing import founding
 
-BOOK_TOOLS = ("jupyter_book", "ipykernel", "sphinx_revealjs", "sphinx-mathjax-offline")
+BOOK_TOOLS = (
+    "jupyter_book",
+    "ipykernel",
+    "sphinx_revealjs",
+    "sphinx-mathjax-offline",
+    "pypdf",
+    "mkdocs",
+    "font_source_serif_pro",
+)
 
 
 def start(args: Namespace) -> None:

@@ -151,10 +151,10 @@ def test_a_slider_shows_pythons_frame_by_keyboard_and_by_touch(page):
     figure, frames = page.locator(".course-explorer"), clm.explore("bands").frames
     size, picture = figure.locator("input").first, figure.locator("img").get_attribute("src")
     size.press("ArrowRight")
-    assert figure.locator("p").inner_text() == frames[2 * 5 + 3][1]
+    expect(figure.locator("p")).to_have_text(frames[2 * 5 + 3][1])
     assert figure.locator("img").get_attribute("src") != picture
     size.tap(position={"x": size.bounding_box()["width"] - 3, "y": 10})
-    assert figure.locator("p").inner_text() == frames[5 * 5 + 3][1]
+    expect(figure.locator("p")).to_have_text(frames[5 * 5 + 3][1])
 
 
 def test_an_exercise_answered_wrongly_and_then_rightly(page):

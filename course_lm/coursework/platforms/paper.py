@@ -50,13 +50,12 @@ def write_exam(assignment: Assignment, count: int, out: Path) -> list[str]:
         "spell": lambda posed, value: spell_answer(posed.variant.form, value, 5),
     }
     files = {}
-    with tempfile.TemporaryDirectory() as folder:
+    with claimed(out, "schemes.pdf"), tempfile.TemporaryDirectory(dir=out) as folder:
         for name in ("papers", "schemes"):
             page, pdf = Path(folder, f"{name}.html"), Path(folder, f"{name}.pdf")
             template = PAGES.get_template(page.name)
             page.write_text(template.render(context, inline=inline, paragraphs=paragraphs), "utf-8")
             print_to_pdf(chromium, page, pdf)
             files[out / pdf.name] = pdf.read_bytes()
-    with claimed(out, "schemes.pdf"):
         write_together(files)
     return left_out
