@@ -9,6 +9,7 @@ from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 import course_lm as clm
 from course_lm.course import INSTALLED, Course
@@ -55,8 +56,6 @@ def address(site):
 
 @pytest.fixture(scope="module")
 def context(address):
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
         yield browser.new_context(base_url=address, has_touch=True)
