@@ -11,8 +11,13 @@ from around import coursework, importing, reading
 from examining import diagnostics, simulations
 from fitting import other_inputs, targets
 from harness import HEADER
+from labs import classroom_labs, large_labs
+from shapes import many_parts, many_terms, wide_factors
 
-SECTIONS = [targets, diagnostics, simulations, importing, other_inputs, reading, coursework]
+SECTIONS = [
+    *(targets, other_inputs, wide_factors, many_terms, many_parts),
+    *(diagnostics, simulations, classroom_labs, large_labs, importing, reading, coursework),
+]
 
 if __name__ == "__main__":
     matplotlib.use("agg")

@@ -126,7 +126,7 @@ def read_column(column: Any, name: str, n_rows: int) -> Value:
         levels = tuple(map(spell_level, values.categories))
         return Factor(values.codes, levels).with_levels(tuple(dict.fromkeys(levels)))
     if dtype.kind in "fiu" and isinstance(dtype, np.dtype):
-        return Numeric(column.to_numpy())
+        return Numeric(column.values)
     if dtype.kind in "fiub":
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
         return Numeric(numbers, "logical" if dtype.kind == "b" else "number")
@@ -166,7 +166,7 @@ def read_objects(column: pd.Series, name: str) -> Value:
         return Numeric(numbers, "logical" if held == "boolean" else "number")
     if held != "string" and not all(isinstance(item, str | Real) for item in column.dropna()):
         raise CourseError(f"The column {name!r} is not numeric, text, True/False or dates.")
-    codes, distinct = pd.factorize(column)
+    codes, distinct = column.array.factorize()
     if len(distinct) > MAX_LEVELS:  # fine in y ~ . - id, and refused as a term
         return Factor(codes, tuple(map(str, distinct.tolist())), from_text=True)
     levels = tuple(map(spell_level, distinct.tolist()))

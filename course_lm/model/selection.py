@@ -84,14 +84,15 @@ def step(fit: AnyFit, *, criterion: str = "aic", direction: str = "backward") ->
 
 
 def ways_to_drop(model: Submodel, criterion: str) -> Iterator[Move]:
-    """Score the loss of each term. A term that adds no rank goes first, the last such one."""
+    """Score the best term to lose. A term that adds no rank goes first, the last such one."""
     if len(model.terms) == 1 and not model.fit.has_intercept:
         return
     terms, df, added = model.deletions()
     lengths = np.hypot(model.space.residual_length, added)
     scores = penalised(model.fit, lengths, model.space.rank - df, criterion)
     yield from ((-np.inf, terms[i]) for i in np.flatnonzero(df == 0)[-1:])
-    yield from zip(scores.tolist(), terms, strict=True)
+    if terms:
+        yield scores.min(), terms[scores.argmin()]
 
 
 def ways_to_add(model: Submodel, scope: Fit, criterion: str) -> Iterator[Move]:

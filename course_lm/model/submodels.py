@@ -1,8 +1,9 @@
 """Models with some of a fit's terms. They come from its small triangle, not from the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -38,10 +39,14 @@ class Submodel:
         return cls(fit, chosen, fit.solution.space(columns_of(chosen, fit.has_intercept)))
 
     @cached_property
-    def places(self) -> dict[Term, Positions]:
-        """Each term's columns, among those of this model."""
-        ends = np.cumsum([int(self.fit.has_intercept), *map(len, self.terms.values())])
-        return {term: np.arange(ends[i], ends[i + 1]) for i, term in enumerate(self.terms)}
+    def edges(self) -> Positions:
+        """Where each term's columns start among those of this model, and where the last end."""
+        return np.cumsum([int(self.fit.has_intercept), *map(len, self.terms.values())])
+
+    def places(self, term: Term) -> Positions:
+        """Return a term's columns, among those of this model."""
+        number = list(self.terms).index(term)
+        return np.arange(self.edges[number], self.edges[number + 1])
 
     def own_directions(self, term: Term) -> Matrix:
         """Return, as orthonormal columns, the directions that only this term's columns reach.
@@ -49,7 +54,7 @@ class Submodel:
         Their rows of R⁻¹ span those directions. An aliased column can step into a gap, so only
         what can be estimated of the term counts.
         """
-        places = self.places[term]
+        places = self.places(term)
         rows = self.space.root[places]
         if self.space.involved[places].any():
             rows = self.space.testable(places) @ rows
@@ -57,25 +62,25 @@ class Submodel:
 
     def deletions(self) -> tuple[list[Term], Positions, Vector]:
         """Return the terms that can be dropped, and the rank and root sum of squares of each."""
-        interactions = [set(term) for term in self.terms if len(term) > 1]
-        terms = [t for t in self.terms if not any(set(t) < other for other in interactions)]
-        space, first = self.space, [self.places[term][0] for term in terms]
-        df = np.ones(len(terms), dtype=int)
+        space, terms = self.space, list(self.terms)
+        first, df = self.edges[:-1], np.diff(self.edges)
+        if interactions := [set(term) for term in terms if len(term) > 1]:
+            is_free = [not any(set(term) < other for other in interactions) for term in terms]
+            terms, first, df = list(compress(terms, is_free)), first[is_free], df[is_free]
         with np.errstate(invalid="ignore"):  # for one column this is |t| × RSE
             added = np.abs(space.root @ space.effects / column_lengths(space.root.T))[first]
-        for i, term in enumerate(terms):
-            if len(self.terms[term]) > 1 or space.involved[first[i]]:
-                directions = self.own_directions(term)
-                df[i], added[i] = directions.shape[1], column_lengths(space.effects @ directions)
+        for i in np.flatnonzero((df > 1) | space.involved[first]):
+            directions = self.own_directions(terms[i])
+            df[i], added[i] = directions.shape[1], column_lengths(space.effects @ directions)
         return terms, df, added
 
     def without(self, term: Term) -> "Submodel":
         """Drop a term, by taking its own directions out of the space."""
-        rest, places = [t for t in self.terms if t != term], self.places[term]
-        if self.space.involved[places].any() or not keeps_its_coding(self.fit, rest):
-            return Submodel.of(self.fit, rest)
-        space = self.space.without(places, self.own_directions(term))
-        return replace(self, terms={t: self.terms[t] for t in rest}, space=space)
+        rest, places = self.terms.copy(), self.places(term)
+        del rest[term]
+        if self.space.involved[places].any() or not keeps_its_coding(self.fit, list(rest)):
+            return Submodel.of(self.fit, list(rest))
+        return Submodel(self.fit, rest, self.space.without(places, self.own_directions(term)))
 
 
 def columns_of(terms: dict[Term, range], has_intercept: bool) -> Positions:

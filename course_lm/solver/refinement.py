@@ -5,7 +5,7 @@ precision, shows how far the coefficients are off, and the factor turns it into 
 """
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -35,10 +35,7 @@ def refine(
     is_nearly_perfect = lengths[-1] > DIGITS_AT_RISK * factor.residual_length
     if not (len(xy) * xy.shape[1] <= SMALL or growth > DIGITS_AT_RISK or is_nearly_perfect):
         return coef, factor.root, None
-    refiner = Refiner(xy, weights, factor.kept)
-    root = refiner.refine_root(factor.root) if growth > COVARIANCE_AT_RISK else factor.root
-    coef, residuals = refiner.refine_coef(coef, root)
-    return coef, root, residuals
+    return Refiner(xy, weights, factor).refine(coef, root_too=growth > COVARIANCE_AT_RISK)
 
 
 def error_growth(inverse: Matrix) -> float:
@@ -51,43 +48,34 @@ def error_growth(inverse: Matrix) -> float:
 
 
 class Refiner:
-    """Refines the solution for the kept columns of ``xy``."""
+    """Refines the solution for the kept columns of ``xy``.
 
-    def __init__(self, xy: Tall, weights: Vector | None, kept: Positions) -> None:
-        self.xy, self.weights = xy, weights
-        self.columns = slice(None) if len(kept) == xy.shape[1] - 1 else np.append(kept, -1)
-        largest = reduce(np.maximum, (np.abs(block).max(axis=0) for _, block in self.raw_blocks()))
+    It works in units in which every column is about 1 in size, so that nothing can overflow.
+    """
+
+    def __init__(self, xy: Tall, weights: Vector | None, factor: Factorisation) -> None:
+        self.xy, self.weights, self.factor = xy, weights, factor
+        all_kept = len(factor.kept) == xy.shape[1] - 1
+        self.columns = slice(None) if all_kept else np.append(factor.kept, -1)
+        largest = reduce(np.maximum, (np.abs(block).max(axis=0) for _, block in self.blocks()))
         self.scale = power_of_two_above(largest)
+        self.root = factor.root * self.scale[:-1, None]
 
-    def raw_blocks(self) -> Iterator[tuple[slice, Matrix]]:
+    def blocks(self) -> Iterator[tuple[slice, Matrix]]:
         """Yield the kept columns and the response, a block of rows at a time."""
         return ((rows, self.xy[rows][:, self.columns]) for rows in row_blocks(len(self.xy)))
 
-    def blocks(self) -> Iterator[tuple[slice, Slices]]:
-        """Yield the same blocks, scaled and cut up for exact products."""
-        return ((rows, cut(block / self.scale)) for rows, block in self.raw_blocks())
-
-    def refine_root(self, root: Matrix) -> Matrix:
-        """X @ root should have orthonormal columns. Measure how nearly, and correct for it."""
-        combinations = np.column_stack([root.T * self.scale[:-1], np.zeros(len(root))])
-        overlap = np.zeros_like(root)
-        for rows, block in self.blocks():
-            columns = np.add(*precise_product(combinations, block.transposed()))
-            overlap += (
-                columns if self.weights is None else columns * self.weights[rows]
-            ) @ columns.T
-        return solve_triangular(cholesky(overlap), root.T, trans="T").T
-
-    def refine_coef(self, coef: Vector, root: Matrix) -> tuple[Vector, Vector]:
-        """Return better coefficients, and their residuals."""
-        # In scaled units every column is about 1 in size, so nothing can overflow.
+    def refine(self, coef: Vector, root_too: bool) -> tuple[Vector, Matrix, Vector]:
+        """Return better coefficients, the root, and the residuals."""
         units = self.scale[-1] / self.scale[:-1]
-        coef, root = coef / units, root * self.scale[:-1, None]
+        coef, root = coef / units, self.root
         root_sizes = np.abs(root).sum(axis=1)
         total_weight = len(self.xy) if self.weights is None else self.weights.sum()
-        shrinkage = EPSILON * root_sizes.sum() * np.sqrt(total_weight)  # of the error, per round
-        for _ in range(MAX_ROUNDS):
-            residuals, gradient = self.residuals_and_gradient(coef)
+        shrinkage = EPSILON * root_sizes.sum() * total_weight**0.5  # of the error, per round
+        for round_ in range(MAX_ROUNDS):
+            residuals, gradient, overlap = self.measure(coef, with_overlap=root_too and not round_)
+            if overlap is not None:  # it would be the identity, if the root were exact
+                root = solve_triangular(cholesky(overlap), root.T, trans="T").T
             step = gradient @ root
             correction = root @ step
             previous, coef = coef, coef + correction
@@ -95,23 +83,45 @@ class Refiner:
             if ((error_left <= EPSILON / 8 * np.abs(coef)) | (coef == previous)).all():
                 break
         residuals *= self.scale[-1]
-        for rows, block in self.raw_blocks():
+        for rows, block in self.blocks():
             residuals[rows] -= block[:, :-1] @ (correction * units)
         coef[np.abs(coef) < NEGLIGIBLE] = 0
         residuals[np.abs(residuals) < NEGLIGIBLE * self.scale[-1]] = 0
-        return coef * units, residuals
+        return coef * units, root / self.scale[:-1, None], residuals
 
-    def residuals_and_gradient(self, coef: Vector) -> tuple[Vector, Vector]:
-        """Return e = y - Xb and X'We, in scaled units."""
+    def measure(self, coef: Vector, with_overlap: bool) -> tuple[Vector, Vector, Matrix | None]:
+        """Return e = y - Xb, X'We and, if asked, Q'WQ for Q = X @ root, from one pass."""
         combination = np.concatenate([-coef, [1.0]])
         residuals = np.empty(len(self.xy))
         gradient = gradient_low = np.zeros(len(combination))
+        overlap = np.zeros_like(self.root) if with_overlap else None
         for rows, block in self.blocks():
-            high, low = two_sum(*precise_product(combination, block.transposed()))
+            block = block / self.scale
+            slices = cut(block)
+            high, low = two_sum(*precise_product(combination, slices.transposed()))
             residuals[rows] = high
             if self.weights is not None:
                 high, low = high * self.weights[rows], low * self.weights[rows]
-            part, part_low = precise_product(high, block)
+            part, part_low = precise_product(high, slices)
             gradient, lost = two_sum(gradient, part)
-            gradient_low = gradient_low + lost + part_low + low @ block.top + low @ block.middle
-        return residuals, (gradient + gradient_low)[:-1]
+            gradient_low = gradient_low + lost + part_low + low @ block
+            if overlap is not None:
+                q = self.columns_of_q(block, slices)
+                overlap += (q if self.weights is None else q * self.weights[rows]) @ q.T
+        return residuals, (gradient + gradient_low)[:-1], overlap
+
+    def columns_of_q(self, block: Matrix, slices: Slices) -> Matrix:
+        """Return X @ root, transposed, with extra precision for the columns that need it."""
+        q = self.root.T @ block[:, :-1].T
+        cancelling, combinations = self.cancelling
+        if len(cancelling):
+            q[cancelling] = np.add(*precise_product(combinations, slices.transposed()))
+        return q
+
+    @cached_property
+    def cancelling(self) -> tuple[Positions, Matrix]:
+        """The columns of Q that are small differences of large ones, and how each is made."""
+        growth = self.factor.lengths[:-1] @ np.abs(self.factor.root)
+        harmless = min(COVARIANCE_AT_RISK, len(self.xy) ** 0.5 / 4)  # the rows' errors average out
+        columns = np.flatnonzero(growth > harmless)
+        return columns, np.column_stack([self.root.T[columns], np.zeros(len(columns))])

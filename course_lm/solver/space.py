@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import blas
 
 from course_lm.arrays import Mask, Matrix, Positions, Vector
 from course_lm.solver.aliasing import Aliasing
@@ -51,7 +52,9 @@ class Space:
     def without(self, columns: Positions, directions: Matrix) -> "Space":
         """Take out columns that are in no dependence, and the directions that only they reach."""
         root, lost = np.delete(self.root, columns, axis=0), self.effects @ directions
-        root -= np.dot(root @ directions, directions.T)
+        if root.size and directions.size:  # root -= root @ directions @ directions.T, in place
+            along = blas.dgemm(1, directions, root.T, trans_a=True)
+            root = blas.dgemm(-1, directions, along, 1, root.T, overwrite_c=True).T
         return replace(
             self,
             root=root,
