@@ -1,15 +1,12 @@
 """Run a notebook from top to bottom, so that the same code always stores the same bytes."""
 
-import hashlib
 import json
 import os
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -22,9 +19,10 @@ from course_lm.course import CHOSEN_COURSE, PACKAGE, Course, read_notebook_json
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
 from course_lm.publishing.edition import Edition
+from course_lm.publishing.keeping import digest_of, software
 from course_lm.teaching.notebooks import METADATA, Notebook
 
-RUN_IN_NO_NOTEBOOK = ("cli", "coursework", "publishing", "_bundled")
+RUN_IN_NO_NOTEBOOK = ("cli", "coursework", "publishing")
 
 
 def as_node(notebook: Notebook) -> NotebookNode:
@@ -35,8 +33,12 @@ def read_notebook(path: Path) -> NotebookNode:
     return as_node(read_notebook_json(path))
 
 
+def as_stored(notebook: Notebook) -> str:
+    return nbformat.writes(as_node(notebook)) + "\n"
+
+
 def write_notebook(notebook: Notebook, path: Path) -> None:
-    write_whole(path, nbformat.writes(as_node(notebook)) + "\n")
+    write_whole(path, as_stored(notebook))
 
 
 def run(notebook: NotebookNode, page: Path, course: Course, files: Sequence[Path] = ()) -> None:
@@ -72,7 +74,8 @@ def run_all(
 
     A cached run is for the site, which shows no exercise's cell, so it leaves those unrun.
     """
-    course, shared = edition.course, shared_inputs(edition.course)
+    course = edition.course
+    shared = digest_of([software(PACKAGE, RUN_IN_NO_NOTEBOOK), *course.datasets.values()])
 
     def run_one(path: Path) -> tuple[Path, NotebookNode]:
         notebook, files = as_node(edition.with_exercises(path)), edition.files_named_in(path)
@@ -80,9 +83,8 @@ def run_all(
             run(notebook, path, course, files)
             return path, notebook
         code = [c for c in notebook.cells if c.cell_type == "code" and "exercise" not in c.metadata]
-        inputs = json.dumps([[cell.source, cell.metadata.get("tags")] for cell in code]).encode()
-        digest = hashlib.sha256(b"".join([shared, inputs, *map(Path.read_bytes, files)]))
-        stored = cache / course.relative(path) / f"{digest.hexdigest()[:20]}.json"
+        inputs = [(cell.source, cell.metadata.get("tags")) for cell in code]
+        stored = cache / course.relative(path) / f"{digest_of([shared, inputs, *files])}.json"
         if not stored.exists():
             tqdm.write(f"Running {path.name}")
             only_code = nbformat.v4.new_notebook()
@@ -101,18 +103,3 @@ def run_all(
         yield from tqdm(pool.map(run_one, paths), "Notebooks", len(paths), delay=1, disable=None)
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def shared_inputs(course: Course) -> bytes:
-    """Digest the module, the data sets and the libraries, on which every notebook depends."""
-    libraries = [version(name) for name in ("numpy", "scipy", "pandas", "matplotlib")]
-    digest = hashlib.sha256(f"{sys.version} {libraries}".encode())
-    code = [
-        path
-        for path in sorted(PACKAGE.rglob("*"))
-        if path.suffix in (".py", ".js")
-        and path.relative_to(PACKAGE).parts[0] not in RUN_IN_NO_NOTEBOOK
-    ]
-    for path in [*code, *course.datasets.values()]:
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.digest()

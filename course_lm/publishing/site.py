@@ -3,20 +3,22 @@
 import re
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from course_lm.course import PACKAGE
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
 from course_lm.printing import find_chromium
+from course_lm.publishing.downloads import write_downloads
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.finishing import finish_pages
 from course_lm.publishing.package import students_wheel, wheel_path, write_package
 from course_lm.publishing.pdf import write_pdf
 from course_lm.publishing.running import run_all, write_notebook
 from course_lm.publishing.slides import write_decks
-from course_lm.publishing.staging import run_sphinx
-from course_lm.publishing.studying import write_study_files
+from course_lm.publishing.staging import lay_out, run_sphinx
+from course_lm.publishing.studying import write_practice
 
 MANIFEST = ".course-lm-files"
 
@@ -39,12 +41,19 @@ def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
             for path, notebook in run_all(edition, edition.notebooks, cache)
         }
         name, wheel = students_wheel(edition, notebooks)
-        site = run_sphinx(edition, notebooks, wheel_path(name), Path(scratch, "stage"))
+        site, practice = Path(scratch, "site"), Path(scratch, "practice")
+        print("Building the pages", flush=True)
+        with ThreadPoolExecutor() as meanwhile:
+            sources = lay_out(edition, notebooks, wheel_path(name))
+            pages = meanwhile.submit(run_sphinx, sources, cache / "pages", site)
+            write_practice(edition, cache / "practice", practice)
+            pages.result()
+        shutil.copytree(practice, site, dirs_exist_ok=True)
         for path, notebook in notebooks.items():  # the download is the notebook, not its page
             write_notebook(notebook, site / "_sources" / course.relative(path))
             for file in edition.files_named_in(path):
                 write_whole(site / "_sources" / course.relative(file), file.read_bytes())
-        write_study_files(edition, site)
+        write_downloads(edition, site)
         write_package(edition, name, wheel, site)
         write_decks(edition, notebooks, site)
         words = re.findall(r"[^\W_]+", edition.settings.title.lower())

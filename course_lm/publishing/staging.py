@@ -1,49 +1,88 @@
-"""Lay the edition out in a scratch folder, as Jupyter Book wants it, and build it there."""
+"""Lay the edition out in a folder, as Jupyter Book wants it, and build it there."""
 
+import re
 import shutil
 import subprocess
 import sys
-from html import escape
+from html import escape, unescape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import yaml
 
+from course_lm.course import PACKAGE
 from course_lm.errors import CourseError
 from course_lm.files import files_under, write_whole
 from course_lm.publishing.edition import Edition
+from course_lm.publishing.keeping import kept, software
 from course_lm.publishing.pages import as_page, with_heading
-from course_lm.publishing.running import write_notebook
+from course_lm.publishing.running import as_stored
 from course_lm.teaching.notebooks import Notebook
 
-JUPYTER_BOOK = ["-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()"]
+JUPYTER_BOOK = ["-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()", "build"]
+HEADINGS = re.compile(r"^ *#+ .*|^.+\n *(?:=+|-+)$", re.MULTILINE)
+MYST = re.compile(r"^\s*(?:(?:`{3,}|~{3,}|:{3,})\{|\(.*\)=|\$\$ *\()", re.MULTILINE)
+PICTURE_OR_DOWNLOAD = re.compile(r"""(?:_images|_downloads)/[^"\s]+""")
 
 
-def run_sphinx(edition: Edition, notebooks: dict[Path, Notebook], wheel: str, stage: Path) -> Path:
-    """Build with warnings as errors, and return the folder of pages."""
+class Sources(NamedTuple):
+    files: dict[str, bytes]
+    shared: list[object]
+    """Everything that a page can depend on, besides its own text."""
+
+
+def lay_out(edition: Edition, notebooks: dict[Path, Notebook], wheel: str) -> Sources:
     course = edition.course
-    copy_other_files(edition, stage)
+    files = {course.relative(path): path.read_bytes() for path in other_files(edition)}
+    files["_toc.yml"] = yaml.safe_dump(without_numbering(course.toc)).encode()
+    files["_config.yml"] = yaml.safe_dump(sphinx_settings(edition)).encode()
+    outlines: dict[str, object] = {}
     for page in course.pages:
-        target = stage / course.relative(page)
+        name = course.relative(page)
         if page in notebooks:
-            write_notebook(as_page(notebooks[page], page, edition, wheel), target)
+            notebook = as_page(notebooks[page], page, edition, wheel)
+            texts = (c["source"] for c in notebook["cells"] if c["cell_type"] == "markdown")
+            files[name], outlines[name] = as_stored(notebook).encode(), outline("\n".join(texts))
         elif page.suffix == ".md":
-            write_whole(target, with_heading(edition.page_text(page), page, edition, wheel, False))
+            text = with_heading(edition.page_text(page), page, edition, wheel, False)
+            files[name], outlines[name] = text.encode(), outline(text)
         else:
-            write_whole(target, page.read_bytes())
-    write_whole(stage / "_toc.yml", yaml.safe_dump(without_numbering(course.toc)))
-    write_whole(stage / "_config.yml", yaml.safe_dump(sphinx_settings(edition)))
-
-    print("Building the pages", flush=True)
-    command = [sys.executable, *JUPYTER_BOOK, "build", str(stage), "-W", "--keep-going", "--quiet"]
-    done = subprocess.run(command, capture_output=True, check=False)
-    if done.returncode:
-        before, _, trace = done.stderr.decode(errors="replace").partition("Traceback")
-        raise CourseError(f"The site did not build:\n{(before or trace).replace(str(stage), '.')}")
-    return stage / "_build" / "html"
+            files[name] = page.read_bytes()
+    return Sources(files, [software(PACKAGE), *(files | outlines).items()])
 
 
-def copy_other_files(edition: Edition, stage: Path) -> None:
+def outline(markdown: str) -> object:
+    """Return what other pages can refer to: the headings, or with MyST's own syntax, anything."""
+    return markdown if MYST.search(markdown) else HEADINGS.findall(markdown)
+
+
+def run_sphinx(sources: Sources, stage: Path, site: Path) -> None:
+    """Build with warnings as errors. A page that has not changed is not built again."""
+    with kept(stage, sources.shared):
+        for name, content in sources.files.items():
+            if not (stage / name).exists() or (stage / name).read_bytes() != content:
+                write_whole(stage / name, content)
+        command = [sys.executable, *JUPYTER_BOOK, str(stage), "-W", "--keep-going", "--quiet"]
+        done = subprocess.run(command, capture_output=True, check=False)
+        if done.returncode:
+            before, _, trace = done.stderr.decode(errors="replace").partition("Traceback")
+            said = (before or trace).replace(str(stage.resolve()), ".")
+            raise CourseError(f"The site did not build:\n{said}")
+        shutil.copytree(stage / "_build" / "html", site)
+    remove_unused(site)
+
+
+def remove_unused(site: Path) -> None:
+    """Sphinx leaves behind the pictures and downloads that a page used to have."""
+    pages = "".join(page.read_text("utf-8") for page in site.rglob("*.html"))
+    used = {unquote(unescape(link)) for link in PICTURE_OR_DOWNLOAD.findall(pages)}
+    for path in [*files_under(site / "_images"), *files_under(site / "_downloads")]:
+        if path.relative_to(site).as_posix() not in used:
+            path.unlink()
+
+
+def other_files(edition: Edition) -> list[Path]:
     """Sphinx publishes one of these only if a page uses it."""
     course = edition.course
     paths = [path for path in files_under(course.book) if edition.may_be_published(path)]
@@ -55,9 +94,7 @@ def copy_other_files(edition: Edition, stage: Path) -> None:
         if not (path := course.root / str(name)).is_file() or ".." in Path(name).parts:
             raise CourseError(f"_config.yml names {name}, which is not in the course's folder.")
         paths.append(path)
-    for path in paths:
-        (stage / course.relative(path)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, stage / course.relative(path))
+    return paths
 
 
 def without_numbering(entry: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,30 @@
 """Write what the pages load only when a student asks: data, new numbers, the course's outline."""
 
+import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.publishing.downloads import write_as_script, write_download, write_downloads
+from course_lm.course import PACKAGE
+from course_lm.files import files_under
+from course_lm.publishing.downloads import write_as_script, write_download
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.exercise_blocks import ExerciseBlock, as_csv
+from course_lm.publishing.keeping import kept, software
 
 
-def write_study_files(edition: Edition, site: Path) -> None:
+def write_practice(edition: Edition, cache: Path, site: Path) -> None:
+    """Drawing every exercise's new numbers is slow, so it is done only after a change to one."""
+    course = edition.course
+    named = (file for page in edition.notebooks for file in edition.files_named_in(page))
+    files = [*files_under(course.book / "exercises"), *course.datasets.values(), *named]
+    choices = [course.chapters, edition.settings.title, sorted(edition.withheld)]
+    with kept(cache, [software(PACKAGE), *files, *course.exercise_files, *choices]) as is_current:
+        if not is_current:
+            draw_practice(edition, cache)
+        shutil.copytree(cache, site)
+
+
+def draw_practice(edition: Edition, site: Path) -> None:
     course, outline = edition.course, []
     for chapter in course.chapters:
         listings = edition.catalogue.of_chapter(chapter.path) * (chapter.path.suffix == ".ipynb")
@@ -24,4 +40,3 @@ def write_study_files(edition: Edition, site: Path) -> None:
             outline.append({"title": title, "page": page, "exercises": exercises})
     whole = {"course": edition.settings.title, "chapters": outline}
     write_as_script(site / "practice" / "outline.js", whole)
-    write_downloads(edition, site)

@@ -131,10 +131,10 @@ class Exercise:
         tolerance = [] if isinstance(answer, str) else self.tolerance(answer)
         return {"value": answer, "tolerance": tolerance, "verdict": verdict, "message": message}
 
-    def variant_on(self, columns: Columns) -> Variant:
-        """Work the exercise on exactly the table that a student holds."""
+    def variant_on(self, columns: Columns, data: pd.DataFrame | None = None) -> Variant:
+        """Work the exercise on exactly the table that a student holds: these columns."""
         with self.taking_the_blame():
-            data = pd.DataFrame(columns)
+            data = pd.DataFrame(columns) if data is None else data
             rows = self.check_table(data)
             exhibits = as_exhibits(self.show(data.copy())) if self.has_exhibits else []
             return Variant(
@@ -152,9 +152,10 @@ class Exercise:
         for _ in range(MAX_DRAWS):
             with self.taking_the_blame():
                 columns = as_columns(self.data.draw(rng)) if self.data else {}
-                if not self.shows_feature(pd.DataFrame(columns)):
+                data = pd.DataFrame(columns)
+                if not self.shows_feature(data.copy()):
                     continue
-            if are_distinct((variant := self.variant_on(columns)).rows):
+            if are_distinct((variant := self.variant_on(columns, data)).rows):
                 return variant
         raise CourseError(
             f"No data for the exercise {self.id!r} showed its feature and kept its slips apart "

@@ -42,9 +42,8 @@ def as_columns(data: pd.DataFrame) -> Columns:
     columns = {}
     for name, column in data.items():
         values = [None if value is pd.NA or value != value else value for value in column.tolist()]
-        values = [
-            str(value) if isinstance(value, str) else value for value in values
-        ]  # not numpy's
+        if column.dtype.kind == "O":  # numpy has its own kind of str
+            values = [str(value) if isinstance(value, str) else value for value in values]
         is_plain = {type(name), *map(type, values)} <= PLAIN and column.dtype.name != "category"
         if not is_plain or math.inf in values or -math.inf in values:
             raise CourseError(

@@ -57,11 +57,35 @@ def test_no_solutions_leaves_none_behind_even_over_an_earlier_site(small_course)
     assert Path("site/CNAME").read_text() == "mine"
 
 
-def test_a_warning_fails_the_build(small_course, capsys):
+def test_a_warning_fails_the_build_every_time(small_course, capsys):
     Path("book/index.md").write_text("# Front\n\n[gone](nowhere.md)\n")
-    assert main(["build", "--out", "site"]) == 1
-    assert "nowhere.md" in capsys.readouterr().err
-    assert not Path("site").exists()
+    for _ in range(2):
+        assert main(["build", "--out", "site"]) == 1
+        assert "nowhere.md" in capsys.readouterr().err
+        assert not Path("site").exists()
+
+
+def test_a_build_after_edits_gives_the_site_that_a_first_build_would(small_course):
+    def contents(folder):
+        files = (path for path in Path(folder).rglob("*") if path.is_file())
+        # Sphinx adds a checksum to a stylesheet's address only if the file is already there.
+        return {p.relative_to(folder): re.sub(rb"\?v=\w+", b"", p.read_bytes()) for p in files}
+
+    def edit(old, new):
+        assert old in Path(CHAPTER).read_text("utf-8")
+        Path(CHAPTER).write_text(Path(CHAPTER).read_text("utf-8").replace(old, new), "utf-8")
+        assert main(["build", "--out", "site"]) == 0
+
+    assert main(["build", "--out", "site"]) == 0
+    edit("# Prediction", "# Forecasts")  # which the front page's sidebar shows
+    front = Path("_build/cache/pages/_build/.doctrees/book/index.doctree")
+    read_at = front.stat().st_mtime_ns
+    edit("plt.show()", "plt.title('New'); plt.show()")
+    assert front.stat().st_mtime_ns == read_at
+    shutil.rmtree("_build/cache/pages")
+    assert main(["build", "--out", "afresh"]) == 0
+    after, afresh = contents("site"), contents("afresh")
+    assert [name for name in after | afresh if after.get(name) != afresh.get(name)] == []
 
 
 def test_a_notebook_runs_again_only_when_its_code_or_the_module_or_the_data_changes(

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from course_lm.coursework.assignment import Task
 from course_lm.errors import require_count
+from course_lm.extras import require_extra
 from course_lm.markdown import inline, paragraphs
 from course_lm.teaching.check_table import Row, otherwise
 from course_lm.teaching.kinds import Choice, Exercise, Number
@@ -132,6 +133,7 @@ class Posed:
 
 
 def as_png(svg: str) -> bytes:
+    require_extra("quiz", "resvg_py")
     import matplotlib
     import resvg_py
 
