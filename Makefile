@@ -3,13 +3,17 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: book test lint refresh lab bench
+.PHONY: book test quick lint refresh lab bench
 
 book: .venv/.synced
 	$(BIN)/course-lm build
 
 test: .venv/.synced
 	$(BIN)/python -m pytest --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadscope
+
+quick: .venv/.synced
+	$(BIN)/python -m pytest --quiet -n auto --maxprocesses 4 tests/formula tests/solver tests/model \
+		tests/diagnostics tests/reference/test_against_r.py tests/test_lecture.py
 
 lint: .venv/.synced
 	$(BIN)/ruff check .
