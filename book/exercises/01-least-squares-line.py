@@ -246,7 +246,8 @@ class AverageSlopeThroughTheOrigin(Number):
 
     def solve(self, data: pd.DataFrame) -> Any:
         x = data["flipper_length_mm"].to_numpy()
-        errors = np.random.default_rng(1).normal(0, 400, (5000, len(x)))  # one row per study
+        rng = np.random.default_rng(1)
+        errors = rng.normal(0, 400, (5000, len(x)))  # one row per study
         masses = -5800 + 50 * x + errors
         return np.mean(np.sum(x * masses, axis=1) / np.sum(x**2))
 
@@ -536,10 +537,10 @@ class ProveTheSlope(Written):
     section = "The line by hand"
     skill = "prove"
     difficulty = "hard"
-    hint = "Set the derivative with respect to a to zero. Put the result in, and repeat for b."
+    hint = "Find the intercept that makes the derivative zero. Use it, and repeat for the slope."
     rubric = (
-        "sets the derivative with respect to a to zero, and solves for a",
-        "writes the SSE with deviations from the means, and solves for b",
+        "sets the derivative for the intercept to zero, and solves for the intercept",
+        "writes the SSE with deviations from the means, and solves for the slope",
         "shows that both solutions are minima, using that the x values are not all equal",
     )
     explanation = (
