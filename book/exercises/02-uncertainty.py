@@ -187,7 +187,7 @@ class PowerOfTheSlopeTest(Number):
 
     id = "power-of-the-slope-test"
     title = "How often is a real slope found?"
-    section = "No stars is not no slope"
+    section = "A large p-value does not prove a slope of zero"
     difficulty = "hard"
     skill = "simulate"
     data = PENGUINS
@@ -207,7 +207,7 @@ class PowerOfTheSlopeTest(Number):
 
         x = data["flipper_length_mm"].to_numpy()
         y = np.random.default_rng(1).normal(1200 + 15 * x, 400, (5000, len(x)))
-        dx, dy = x - x.mean(), y - y.mean(axis=1, keepdims=True)  # dy has one row per study
+        dx, dy = x - x.mean(), y - y.mean(axis=1, keepdims=True)  # one row per study
         slopes = dy @ dx / np.sum(dx**2)
         sse = np.sum((dy - np.outer(slopes, dx)) ** 2, axis=1)
         t = slopes / np.sqrt(sse / (len(x) - 2) / np.sum(dx**2))
@@ -228,7 +228,7 @@ class ReportALargePValue(Written):
 
     id = "report-a-large-p-value"
     title = "No stars, no association?"
-    section = "No stars is not no slope"
+    section = "A large p-value does not prove a slope of zero"
     difficulty = "medium"
     data = Sampled("penguins", ["bill_depth_mm", "bill_length_mm"], 12, seed=4)
     hint = "Zero is inside the confidence interval. What else is?"
