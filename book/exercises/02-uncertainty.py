@@ -474,7 +474,7 @@ class MinutesPerHundredMiles(Numbers):
     hint = "Put the estimate, its standard error and the rule in the same unit."
     explanation = (
         "Multiplying a slope by 100 multiplies its standard error by 100 too. The t value counts "
-        "standard errors from the rule, not from zero. One further than about 2 from zero is "
+        "standard errors from the rule, not from zero. A t further than about 2 from zero is "
         "evidence against the rule. Treat it as approximate, because long flights vary more "
         "than short ones, and the model assumes equal scatter."
     )
