@@ -46,7 +46,8 @@ class ModelForTheQuestion(Model):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        return clm.lm("body_mass_g ~ bill_depth_mm + flipper_length_mm + bill_length_mm", data)
+        formula = "body_mass_g ~ bill_depth_mm + flipper_length_mm + bill_length_mm"
+        return clm.lm(formula, data)
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         formulas = {
@@ -514,7 +515,8 @@ class SmokingAndAge(Numbers):
         alone = clm.lm("pressure ~ years_smoked", data)
         adjusted = clm.lm("pressure ~ years_smoked + age", data)
         upper = adjusted.confint().loc["years_smoked", "upper"]
-        return 10 * np.array([alone.coef["years_smoked"], adjusted.coef["years_smoked"], upper])
+        per_year = [alone.coef["years_smoked"], adjusted.coef["years_smoked"], upper]
+        return 10 * np.array(per_year)
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c = self.solve(data)
