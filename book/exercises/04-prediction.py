@@ -194,7 +194,8 @@ class CoverageOfTheWrongInterval(Number):
 
     def solve(self, data: pd.DataFrame) -> Any:
         fit = clm.lm("body_mass_g ~ flipper_length_mm", data)
-        mean, lower, upper = fit.predict({"flipper_length_mm": 210}, interval="confidence").iloc[0]
+        bird = {"flipper_length_mm": 210}
+        mean, lower, upper = fit.predict(bird, interval="confidence").iloc[0]
         birds = np.random.default_rng(1).normal(mean, fit.rse, 100_000)
         return np.mean((lower < birds) & (birds < upper))
 
@@ -331,7 +332,7 @@ class ReadTheRightBand(Interval):
 
     def working(self, data: pd.DataFrame) -> str:
         lower, upper = self.solve(data)
-        return f"Above 80 kg, the two outer dashed lines are at {lower:.0f} and {upper:.0f} kg."
+        return f"At 80 kg in 1971, the outer dashed lines are at {lower:.0f} and {upper:.0f} kg."
 
 
 class FromAverageToOneFlight(Number):
