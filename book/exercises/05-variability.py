@@ -83,7 +83,8 @@ class AdjustedRSquaredByHand(Number):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        fit = clm.lm("body_mass_g ~ flipper_length_mm + bill_length_mm + bill_depth_mm", data)
+        formula = "body_mass_g ~ flipper_length_mm + bill_length_mm + bill_depth_mm"
+        fit = clm.lm(formula, data)
         n, p = len(data), 4
         return 1 - (n - 1) / (n - p) * (1 - fit.r_squared)
 
