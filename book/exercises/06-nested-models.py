@@ -93,8 +93,8 @@ class OverallFFromRSquared(Number):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        r_squared = clm.lm("body_mass_g ~ flipper_length_mm + bill_depth_mm", data).r_squared
-        n, p = len(data), 3
+        fit = clm.lm("body_mass_g ~ flipper_length_mm + bill_depth_mm", data)
+        r_squared, n, p = fit.r_squared, len(data), 3
         return (r_squared / (p - 1)) / ((1 - r_squared) / (n - p))
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
@@ -192,7 +192,7 @@ class PowerOfTheFTest(Number):
         sse = []
         for fit in (simple, full):
             X = clm.model_matrix(fit).to_numpy()
-            coefficients = np.linalg.pinv(X) @ studies  # least squares, one column per study
+            coefficients = np.linalg.pinv(X) @ studies  # one column per study
             sse.append(np.sum((studies - X @ coefficients) ** 2, axis=0))
         f = ((sse[0] - sse[1]) / 2) / (sse[1] / full.df_residual)
         return np.mean(f > stats.f.ppf(0.95, 2, full.df_residual))
@@ -405,7 +405,7 @@ class PValueFromSimulatedF(Number):
     hint = "Which values of f are evidence against the simple model: large, small, or both?"
     explanation = (
         "The p-value is the chance of an f at least as large as the observed one, when the simple "
-        "model is true. So few studies give only a rough estimate of it."
+        "model is true. This small number of studies gives only a rough estimate of it."
     )
 
     def show(self, data: pd.DataFrame) -> Any:
