@@ -174,7 +174,11 @@ def test_each_version_of_an_exam_has_its_own_scheme(questions, nothing_assigned)
     codes = re.findall(r"Version (\S+)\. ", papers)
     assert codes == re.findall(r"scheme for version (\S+)\.", schemes)
     assert all(re.search(r"Version \w+-\d", page) for page in papers.split("\f")[:-1])
-    slopes = [float(slope) for slope in re.findall(r"(?m)^ *x +(\S+)$", papers)]
+    numbers = [re.search(r"Page (\d+) of (\d+)", page) for page in papers.split("\f")[:-1]]
+    each = len(numbers) // 2
+    assert [n.groups() for n in numbers] == [(str(n + 1), str(each)) for n in range(each)] * 2
+    assert each % 2 == 0  # so that each version has its own sheets, if printed on both sides
+    slopes = [float(slope) for slope in re.findall(r"(?m)^ *x +([-\d.]+)$", papers)]
     assert slopes == [float(answer) for answer in re.findall(r"Answer: ([-\d.]+),", schemes)]
     assert len(set(slopes)) == 2
     assert "intercept." in schemes

@@ -16,7 +16,8 @@ from course_lm.extras import require_extra
 from course_lm.files import contents_of, write_together
 from course_lm.markdown import inline, paragraphs
 from course_lm.printing import find_chromium, print_to_pdf
-from course_lm.teaching.answers import spell_answer
+from course_lm.teaching.answers import spell_answer, to_digits
+from course_lm.teaching.check_table import Row
 from course_lm.teaching.exhibits import as_html
 
 MATHJAX = "sphinx-mathjax-offline"
@@ -48,6 +49,8 @@ def write_exam(assignment: Assignment, count: int, out: Path) -> list[str]:
         ).as_uri(),
         "exhibits": lambda posed: Markup(as_html(posed.variant.exhibits)),
         "spell": lambda posed, value: spell_answer(posed.variant.form, value, 5),
+        "digits": to_digits,
+        "margins": margins,
     }
     files = {}
     with claimed(out, "schemes.pdf"), tempfile.TemporaryDirectory(dir=out) as folder:
@@ -59,3 +62,9 @@ def write_exam(assignment: Assignment, count: int, out: Path) -> list[str]:
             files[out / pdf.name] = pdf.read_bytes()
         write_together(files)
     return left_out
+
+
+def margins(right: Row) -> list[str]:
+    """Return each number's tolerance, or just one if they are all the same."""
+    texts = [to_digits(tolerance, 4) for tolerance in right["tolerance"]]
+    return texts if len(set(texts)) > 1 else texts[:1]
