@@ -29,12 +29,16 @@ def class_notebook(assignment: Assignment, key: Key, folder: Path) -> str:
             f"One notebook for these {len(lockers):,} students would pass the limit of "
             f"{MAX_BYTES // 10**6} MB. Assign each section on its own."
         )
-    call = f"Homework.for_student(student_id, {token!r}, [\n{listed}])"
+    # After a restart the id is not defined, and a NameError would print every locker.
+    call = f"Homework.for_student(globals().get('student_id', ''), {token!r}, [\n{listed}])"
     title, *rest = homework_cells(assignment, "", call)
     return as_text(notebook([title, code_cell("your-id", ASK.format(what_ids_are(key))), *rest]))
 
 
 def what_ids_are(key: Key) -> str:
-    if all("@" in student for student in key["students"]):
+    are_addresses = ["@" in student for student in key["students"]]
+    if all(are_addresses):
         return "email address"
-    return "login" if key["id_column"] == "SIS Login ID" else "student id"
+    if key["id_column"] == "SIS Login ID":
+        return "login"
+    return "student id" + " (or email address, if there is no id)" * any(are_addresses)

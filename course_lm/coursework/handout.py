@@ -29,7 +29,7 @@ Tables = dict[str, Columns]
 """One student's data, by question."""
 
 HOW_TO_HAND_IN = """\
-1. Run the set-up cell. It holds your data, and shows **the list of what will be graded**.
+1. {first} the set-up cell. It holds your data, and shows **the list of what will be graded**.
 2. For each question, put your result in place of the dots and run the cell. The answer appears \
 in the list. To change it, run the cell with another.
 3. Check the list, **save** the notebook, and hand in the `.ipynb` file. Your code is not run \
@@ -40,7 +40,7 @@ CLOSING = """\
 Read the list under the set-up cell: it is what will be graded. If you cannot see it, run \
 that cell. Then save."""
 SET_UP = """\
-# Set-up: run this cell first, and leave it as it is. It holds your data.
+# Set-up: run this cell, and leave it as it is. It holds your data.
 {install}import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -95,7 +95,9 @@ def homework_questions(assignment: Assignment, variants: dict[str, Variant]) -> 
 
 
 def homework_cells(assignment: Assignment, owner: str, call: str) -> list[Cell]:
-    opening = [f"# {assignment.title}", owner, assignment.instructions, HOW_TO_HAND_IN]
+    """With no ``owner``, the whole class shares the notebook."""
+    steps = HOW_TO_HAND_IN.format(first="Run" if owner else "Give your id below, and then run")
+    opening = [f"# {assignment.title}", owner, assignment.instructions, steps]
     install = install_lines(settings_of(assignment.course).address)
     set_up = SET_UP.format(install=install and install + "\n", call=call)
     tasks = enumerate(assignment.tasks, start=1)

@@ -12,12 +12,12 @@ from typing import Any
 
 from course_lm.coursework.places import Found, members_of
 from course_lm.teaching.check_table import Answer
-from course_lm.teaching.records import latest, own_records, records_in, time_of
+from course_lm.teaching.records import latest, opened_in, own_records, records_in, time_of
 
 MAX_BYTES = 30_000_000
 MAX_IN_A_ZIP = 10
 VARIANT = re.compile(r"clm-[0-9a-f]{24}")
-CLASS = re.compile(r"for_student\(student_id, '(class-[0-9a-f]{24})")
+CLASS = re.compile(r"for_student\(.*'(class-[0-9a-f]{24})")
 OTHER_FILES = {
     "a PDF": ".pdf",
     "a picture": ".png .jpg .jpeg .gif .svg .heic .webp .bmp .tif .tiff",
@@ -48,8 +48,14 @@ class Submission:
     is_late: bool = False
     is_timed_by_hand: bool = False
     """Whether the instructor has said if it was late, which outranks the platform."""
+    is_timed_by_moodle: bool = False
+    """Whether a worksheet has said so."""
     gone_since: int = 0
     """The run that looked in the same place, and no longer found this file there."""
+
+    def take_timing_of(self, copy: "Submission") -> None:
+        self.is_late, self.is_timed_by_hand = copy.is_late, copy.is_timed_by_hand
+        self.is_timed_by_moodle = copy.is_timed_by_moodle
 
     @property
     def code(self) -> str:
@@ -112,9 +118,12 @@ def read_notebook(submission: Submission, notebook: dict[str, Any]) -> None:
     in_cells, stamped = VARIANT.findall(f"{set_up} {records}"), VARIANT.findall(str(stamp))
     variant = next(iter([v for v in stamped if v in in_cells] + in_cells + stamped), None)
     if shared := CLASS.search("".join(s for s in sources if "for_student(" in s)):
-        # In a class's one notebook the id can change, and the last one typed counts.
+        # In a class's one notebook the id can change. The one that the set-up shows counts, as
+        # its list says. If that is cleared or has no answers, go by the last answer.
         sound = [r for v in set(VARIANT.findall(str(records))) for r in own_records(records, v)]
-        variant = max(sound, key=time_of)["variant"] if sound else shared[1]
+        shown = set(map(opened_in, notebook["cells"]))
+        counting = [record for record in sound if record["variant"] in shown] or sound
+        variant = max(counting, key=time_of)["variant"] if counting else shared[1]
     own = own_records(records, variant)
     submission.variant, submission.ignored = variant, len(records) - len(own)
     submission.answers = {question: record["answer"] for question, record in latest(own).items()}

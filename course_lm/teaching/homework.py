@@ -16,7 +16,7 @@ from course_lm.teaching.exhibits import display_exhibits
 from course_lm.teaching.journal import Journal
 from course_lm.teaching.lockers import unlock
 from course_lm.teaching.receipts import AnswerList, Receipt
-from course_lm.teaching.records import Record, latest, time_of
+from course_lm.teaching.records import Record, latest, opened, time_of
 from course_lm.teaching.workspace import comes_from, students_variables
 
 
@@ -29,6 +29,8 @@ class Homework:
         Tells the grader whose notebook this is.
     questions : dict
         For each question, the ``form`` of its answer and its ``data``.
+    shared : str
+        What marks the notebook, if the whole class shares it.
 
     Examples
     --------
@@ -41,7 +43,9 @@ class Homework:
     1. mean: no answer yet
     """
 
-    def __init__(self, variant: str, questions: dict[str, dict[str, Any]]) -> None:
+    def __init__(
+        self, variant: str, questions: dict[str, dict[str, Any]], *, shared: str = ""
+    ) -> None:
         self._variant, self._questions = variant, questions
         self._records: list[Record] = []
         self._journal: Journal | None = None
@@ -50,7 +54,7 @@ class Homework:
         if shell := running_kernel():
             # VS Code and JupyterLab each leave the notebook's path in a variable.
             paths = map(shell.user_ns.get, ("__vsc_ipynb_file__", "__session__"))
-            self._journal = Journal(variant, next(filter(None, paths), None))
+            self._journal = Journal(variant, next(filter(None, paths), None), shared or variant)
             self._records = [r for r in self._journal.read() if r["question"] in questions]
             self._journal.write(self._records)
             self._show_list()
@@ -59,17 +63,19 @@ class Homework:
     def for_student(cls, student_id: object, token: str, lockers: list[str]) -> "Homework":
         """Open one student's assignment, in a notebook that the whole class shares."""
         if not (typed := str(student_id).strip()):
-            raise CourseError("Type your id between the quotes in the cell above, and run it.")
+            raise CourseError(
+                "Type your id between the quotes in the cell above. Run that cell, then this one."
+            )
         if (found := unlock(token, typed, lockers)) is None:
             raise CourseError(
                 f"There is no student {typed!r} in this notebook. Correct the cell above, and run "
                 "both cells again. If you enrolled late, ask for the newest notebook."
             )
         initials, variant, questions = found
-        print(
-            f"These are the data of {typed}" + (f", whose initials are {initials}" * bool(initials))
-        )
-        return cls(variant, questions)
+        whose = f"{typed} ({initials})" if initials else typed
+        print(f"These are the data of {whose}. If that is not you, correct your id above.")
+        print(opened(variant))
+        return cls(variant, questions, shared=token)
 
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""

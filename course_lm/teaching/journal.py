@@ -16,9 +16,9 @@ NOT_READABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, Rec
 
 
 class Journal:
-    def __init__(self, variant: str, notebook: str | None) -> None:
-        """``notebook`` is the notebook's own file, where the front end tells us of it."""
-        self.variant = variant
+    def __init__(self, variant: str, notebook: str | None, sign: str) -> None:
+        """``notebook`` is its file, where the front end tells us. Any copy holds ``sign``."""
+        self.variant, self.sign = variant, sign
         self.folder = Path(notebook).parent if notebook and Path(notebook).is_file() else Path.cwd()
         self.path = self.folder / f".{variant}.answers"
         self.has_seen_notebook = False
@@ -33,7 +33,7 @@ class Journal:
         for path in self.folder.glob("*.ipynb"):
             with suppress(*NOT_READABLE):
                 raw = path.read_bytes() if path.stat().st_size <= MAX_NOTEBOOK_BYTES else b""
-                if self.variant.encode() in raw:
+                if self.sign.encode() in raw:
                     found += records_in(json.loads(raw))
                     self.has_seen_notebook = True
         return list({json.dumps(r): r for r in own_records(found, self.variant)}.values())

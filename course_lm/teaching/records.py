@@ -17,6 +17,7 @@ from course_lm.teaching.check_table import Answer
 RECORD_TYPE = "application/vnd.course-lm.answer.v1+json"
 SEAL = re.compile(r"clm-answers-1:([\w=-]*)", re.ASCII)
 """The same records as one word, for front ends that keep only text and HTML."""
+OPENED = re.compile(r"\[for the grader: data (clm-[0-9a-f]{24})")
 MAX_UNSEALED = 5_000_000
 
 
@@ -54,6 +55,16 @@ def records_in(notebook: dict[str, Any]) -> Iterator[Any]:
             seals = filter(None, (SEAL.search("".join(text or "")) for text in texts))
             if found := next(seals, None):
                 yield from unseal(found[1])
+
+
+def opened(variant: str) -> str:
+    """Return the line by which the set-up cell of a class's notebook says whose list it shows."""
+    return f"[for the grader: data {variant}]"
+
+
+def opened_in(cell: dict[str, Any]) -> str | None:
+    found = OPENED.search("".join("".join(o.get("text", "")) for o in cell.get("outputs", [])))
+    return found[1] if found else None
 
 
 def is_sound(record: Any) -> bool:

@@ -76,11 +76,12 @@ class Lab:
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name); }", name)
 
     def write(self, cell, code):
-        """Put code in place of the line with the dots, or of the last code put there."""
+        """Put code in place of a question's answer, or of the whole of any other cell."""
         model = f"{PANEL}.model.cells.get({cell}).sharedModel"
         source = self.page.evaluate(f"{model}.getSource()")
         parts = re.split(r"(?ms)^answer = .*?(?=\n[\w.]+\((?:\"[\w-]+\", )?answer\))", source)
-        self.page.evaluate(f"text => {model}.setSource(text)", code.join(parts) or code)
+        text = code.join(parts) if len(parts) > 1 else code
+        self.page.evaluate(f"text => {model}.setSource(text)", text)
 
     def run(self, cell, code=None):
         if code is not None:
@@ -186,6 +187,37 @@ def test_a_front_end_that_keeps_one_kind_of_output_loses_nothing(lab, kept):
     nbformat.write(notebook, "plain.ipynb")
     assert main(["grade", "hw", "plain.ipynb", "--out", "out"]) == 0
     assert pd.read_csv("out/gradebook.csv")["total"][0] == 1
+
+
+def test_in_a_class_notebook_the_id_that_the_list_shows_is_graded(open_in_lab):
+    Path("roster.csv").write_text("student_id,name\n007,Ann Test\n008,Bo Mock\n")
+    main(["new-assignment", "a.toml"])
+    main(["assign", "a.toml", "--roster", "roster.csv", "--out", "hw", "--one-notebook"])
+    lab = open_in_lab("hw/class.ipynb")
+    your_id, set_up, first, third = SET_UP, SET_UP + 1, FIRST + 1, THIRD + 1
+
+    def sign_in(typed, reply):
+        lab.run(your_id, f'student_id = "{typed}"')
+        lab.run(set_up)
+        expect(lab.output(set_up)).to_contain_text(reply)
+
+    lab.run(set_up)
+    expect(lab.output(set_up)).to_contain_text("Type your id")
+    sign_in("07", "There is no student '07'")
+    assert len(lab.output(set_up).inner_text().splitlines()) < 6
+    sign_in("007", "the data of 007 (A.T.)")
+    expect(lab.output(set_up)).to_contain_text("no answer yet")
+    assert "may be missing" not in lab.output(set_up).inner_text()
+    lab.run(first, RSE)
+    lab.run(third, 'answer = "c"')
+    lab.restart()
+    sign_in("008", "the data of 008 (B.M.)")  # a classmate's, by mistake
+    lab.run(third, 'answer = "a"')
+    expect(lab.output(set_up)).to_contain_text("(a)")
+    sign_in("007", "the data of 007")
+    expect(lab.output(set_up)).to_contain_text("(c)")
+    assert lab.grade()[["student_id", "total", "status"]].tolist() == [7, 3, "graded"]
+    assert pd.read_csv("out/gradebook.csv")["status"][1] == "missing"
 
 
 def test_after_run_all_a_cell_added_under_an_exercise_is_about_that_exercise(open_in_lab):
