@@ -24,30 +24,18 @@ def new_assignment(args: Namespace) -> None:
 
 def assign(args: Namespace) -> None:
     """Write each student's notebook and the key. Run it again to add late students."""
-    from course_lm.coursework import assigning, class_notebook
+    from course_lm.coursework import assigning
     from course_lm.coursework.assignment import read_assignment, with_public_solutions
-    from course_lm.coursework.platforms import moodle
     from course_lm.coursework.roster import read_roster
 
     assignment = read_assignment(args.file)
     roster = read_roster(args.roster, args.id_column, args.encoding)
-    students, done = (
-        roster.students,
-        assigning.assign(assignment, roster, args.out, args.one_notebook),
-    )
+    done = assigning.assign(assignment, roster, args.out, args.one_notebook)
     for student, former in done.renamed.items():
-        print(f"The name of {student} was {former!r}, and is now {students[student]['name']!r}.")
+        name = done.key["students"][student]["details"]["name"]
+        print(f"The name of {student} was {former!r}, and is now {name!r}.")
     print(f"Added {len(done.added)} of {len(done.key['students'])} students.")
-    if (shared := args.out / class_notebook.NAME).exists():
-        print(
-            f"Attach {shared} to the assignment's description, in place of any earlier one. In "
-            "Canvas: Edit > Insert > Document > Upload Document, and under Submission Type choose "
-            f"Online > File Uploads.\nStudents type their {class_notebook.what_ids_are(done.key)}."
-        )
-    elif roster.is_worksheet:
-        print(moodle.HOW_TO_HAND_OUT.format(zip=args.out / assigning.HANDOUT))
-    else:
-        print(f"Hand out the files in {args.out / 'students'}, or use --one-notebook.")
+    print(*assigning.next_steps(roster, done.key, args.out), sep="\n")
     print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
     if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
         print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
@@ -144,7 +132,9 @@ def add_commands(commands: Commands) -> None:
 
     add = on_an_assignment(commands.add(grade)).add_argument
     places = {"type": Path, "nargs": "+", "default": [], "action": "extend", "metavar": "PLACE"}
-    add("submissions", type=Path, nargs="*", metavar="PLACE", help="folders, zips or notebooks")
+    # With nargs="*", Python 3.11 would refuse a place that comes after an option.
+    some = add("submissions", **places, help="folders, zips or notebooks; none to regrade")  # type: ignore[arg-type]
+    some.required = False
     add("--out", type=Path, required=True)
     add("--late", **places, help="submissions that came late")  # type: ignore[arg-type]
     add("--on-time", **places, help="submissions that you marked late by mistake")  # type: ignore[arg-type]

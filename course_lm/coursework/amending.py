@@ -55,7 +55,10 @@ def same_questions(old: list[Question], new: list[Question]) -> list[Question]:
     """Return the new questions in the order that the notebooks have."""
     by_id = {question["id"]: question for question in new}
     if added := by_id.keys() - {question["id"] for question in old}:
-        raise CourseError(f"{list_some(sorted(added))} was not handed out, so it cannot be added.")
+        raise CourseError(
+            f"A question that was not handed out cannot be added: {list_some(sorted(added))}. "
+            "Is this the file of this assignment?"
+        )
     for question in old:
         if question["id"] not in by_id:
             raise CourseError(

@@ -1,6 +1,7 @@
 """Hand out an assignment: a notebook for each student on the roster, and one key."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,14 +10,14 @@ from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.folders import claimed
 from course_lm.coursework.handout import notebook_file, tables_handed_out
 from course_lm.coursework.key import Key, new_key, read_key, write_key
-from course_lm.coursework.platforms import moodle
+from course_lm.coursework.platforms import canvas, moodle
 from course_lm.coursework.platforms.uploads import as_zip
 from course_lm.coursework.reruns import (
     has_same_answers,
     require_same_assignment,
     require_same_students,
 )
-from course_lm.coursework.roster import Details, Roster
+from course_lm.coursework.roster import Roster
 from course_lm.coursework.workers import Order, make_handouts
 from course_lm.errors import CourseError
 from course_lm.files import contents_of, write_whole
@@ -34,12 +35,16 @@ class Assigned:
 
 def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool) -> Assigned:
     """Write what is not there yet, and correct names. No student's data ever change."""
-    students = roster.students
+    if one_notebook and roster.has_passing_ids:
+        raise CourseError(
+            "Students do not know Moodle's participant numbers, so they could not type their id. "
+            f"Leave out --one-notebook, and upload {HANDOUT}."
+        )
     with claimed(out, "key.json"):
-        key = key_to_extend(assignment, students, out, roster.id_column)
+        key = key_to_extend(assignment, roster, out)
         known, done = key["students"], Assigned(key)
         orders: list[Order] = []
-        for student, details in students.items():
+        for student, details in roster.students.items():
             if student not in known:
                 done.added.append(student)
                 orders.append((student, details, None))
@@ -65,9 +70,30 @@ def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool
             write_whole(
                 out / class_notebook.NAME, class_notebook.class_notebook(assignment, key, out)
             )
-        if roster.is_worksheet:
+        if roster.source == "worksheet":
             write_whole(out / HANDOUT, handout_zip(assignment, roster, out))
         return done
+
+
+def next_steps(roster: Roster, key: Key, out: Path) -> Iterator[str]:
+    if (shared := out / class_notebook.NAME).exists():
+        steps = {"canvas": canvas.HOW_TO_ATTACH, "plain": "Give {file} to the whole class."}
+        yield steps.get(roster.source, moodle.HOW_TO_ATTACH).format(file=shared)
+        yield f"Students type their {class_notebook.what_ids_are(key)}."
+    elif roster.source == "worksheet":
+        yield moodle.HOW_TO_HAND_OUT.format(zip=out / HANDOUT)
+    else:
+        yield f"Hand out the files in {out / 'students'}, or use --one-notebook."
+    if roster.source == "participants":
+        yield (
+            "Note: Moodle's list of participants does not show who is a teacher, so everyone in it "
+            f"is enrolled. The grading worksheet has students only, and also gives {HANDOUT}."
+        )
+    if roster.has_passing_ids:
+        yield (
+            "Note: these ids are Moodle's participant numbers, and hold for this assignment only. "
+            "For the term's totals, grade with a worksheet that shows the email addresses."
+        )
 
 
 def handout_zip(assignment: Assignment, roster: Roster, out: Path) -> bytes:
@@ -76,14 +102,12 @@ def handout_zip(assignment: Assignment, roster: Roster, out: Path) -> bytes:
     return as_zip({name: notebook_file(out, id_).read_bytes() for name, id_ in files.items()})
 
 
-def key_to_extend(
-    assignment: Assignment, students: dict[str, Details], out: Path, id_column: str
-) -> Key:
-    key = new_key(assignment, id_column)
+def key_to_extend(assignment: Assignment, roster: Roster, out: Path) -> Key:
+    key = new_key(assignment, roster.id_column)
     if (out / "key.json").exists():
         if (stored := read_key(out))["students"]:
             require_same_assignment(stored, assignment, out)
-            require_same_students(stored, students, id_column)
+            require_same_students(stored, roster)
             return stored
         key["secret"] = stored["secret"]  # a first run was interrupted; its notebooks follow this
     elif contents_of(out):

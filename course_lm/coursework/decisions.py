@@ -35,6 +35,9 @@ def chosen_files(ledger: Ledger) -> dict[str, str]:
 def add_decision(
     ledger: Ledger, key: Key, student: str, kind: str, value: Any, question: str, reason: str
 ) -> None:
+    student = {known.casefold(): known for known in key["students"]}.get(
+        student.casefold(), student
+    )
     if student not in key["students"]:
         raise CourseError(f"There is no student {student!r}. {suggest(student, key['students'])}")
     if kind in ("total", "points") and not reason.strip():

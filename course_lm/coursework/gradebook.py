@@ -70,6 +70,7 @@ def digest(content: bytes) -> str:
 def gradebook_table(key: Key, results: list[Result]) -> list[list[object]]:
     ours = ["total", "out_of", "status", *(q["id"] for q in key["questions"]), "late", "notes"]
     theirs = list(dict.fromkeys(column for r in results for column in r.entry["details"]))
+    theirs = [name for name in theirs if name == "name" or not repeats_the_id(name, results)]
     renamed = [f"roster {name}" if name in [*ours, "student_id"] else name for name in theirs]
     rows: list[list[object]] = [
         [
@@ -83,6 +84,10 @@ def gradebook_table(key: Key, results: list[Result]) -> list[list[object]]:
         for result in results
     ]
     return [["student_id", *renamed, *ours], *rows]
+
+
+def repeats_the_id(column: str, results: list[Result]) -> bool:
+    return all(r.entry["details"].get(column, "").lower() == r.student.lower() for r in results)
 
 
 def notes_on(result: Result) -> Iterator[str]:

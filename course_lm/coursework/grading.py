@@ -48,8 +48,10 @@ class Grading:
 
     def use_platform(self, path: Path, column: str | None, encoding: str | None) -> None:
         """Go by a worksheet or a gradebook from now on, for senders, lateness and the upload."""
-        column = column or (self.ledger.platform or {}).get("column")
-        self.ledger.platform = {"table": vars(read_table(path, encoding)), "column": column}
+        table, last = read_table(path, encoding), self.ledger.platform or {}
+        self.ledger.platform = {"table": vars(table), "column": column or last.get("column")}
+        if last and last["table"]["rows"] == table.rows:  # not downloaded again since the upload
+            self.ledger.platform["offered"] = last.get("offered", {})
         link = returning.link_to(self.key, self.ledger.platform)
         returning.take_lateness(link, self.ledger.files)
 
@@ -67,15 +69,10 @@ class Grading:
             renewals = self.read_marks(to_mark, encoding, outcome)
             outcome.results = self.score(work)
             require_writable(*(sheet.path for each in renewals for sheet in each.replaces))
-            self.write_grades(outcome)
+            self.write_grades(outcome, link)
             is_settled = all(map(renew, renewals))
         outcome.changes = gradebook.changes_since(self.before, outcome.results)
         self.write_pages(outcome, to_mark)
-        if link:
-            files, outcome.next_steps = returning.files_to_return(
-                link, self.key, outcome.results, self.ledger.files, self.out
-            )
-            write_together(files)
         return outcome
 
     @property
@@ -132,15 +129,20 @@ class Grading:
             )
         return results
 
-    def write_grades(self, outcome: Outcome) -> None:
+    def write_grades(self, outcome: Outcome, link: returning.Link | None) -> None:
         files = gradebook.gradebook_files(self.out, self.key, outcome.results, self.ledger)
-        self.ledger.grades = {r.student: (r.total, r.status) for r in outcome.results}
-        write_together({**files, self.out / ledger.NAME: self.ledger.as_text()})
         outcome.notices += [
             f"The gradebook is written afresh. The one that was there is kept as {path}."
             for path in files
             if path.name not in gradebook.NAMES
         ]
+        if link:
+            uploads, outcome.next_steps = returning.files_to_return(
+                link, self.key, outcome.results, self.ledger.files, self.out
+            )
+            files |= uploads
+        self.ledger.grades = {r.student: (r.total, r.status) for r in outcome.results}
+        write_together({**files, self.out / ledger.NAME: self.ledger.as_text()})
 
     def write_pages(self, outcome: Outcome, to_mark: dict[str, list[ToMark]]) -> None:
         for result in outcome.results:

@@ -68,6 +68,11 @@ def identify(row: SheetRow, sheet: Sheet, marks: dict[str, Mark], fitting: list[
         row.ref = candidates[0]
     elif row.mark is None and not row.comment:
         row.ref = ""  # nothing is at stake, and the answer will be put on the sheet again
+    elif not (row.student or row.answer):
+        raise CourseError(
+            f"{row.place}: this row has no student and no answer. If the marks have slipped by a "
+            "row, move them back. Put totals and notes in a column of your own."
+        )
     elif fitting:
         raise CourseError(
             f"{row.place}: the ref belongs to another row, so some columns were sorted without the "

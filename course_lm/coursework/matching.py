@@ -169,4 +169,4 @@ def note_disputes(work: Work, disputed: list[Traced]) -> None:
 
 
 def fault_of(file: Submission) -> str:
-    return FAULTS[file.fault or "corrupt"].format(file.what)
+    return FAULTS[file.fault].format(file.what) if file.fault else "has no id and no answer"

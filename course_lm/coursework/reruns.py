@@ -7,7 +7,7 @@ from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.handout import make_handout, tables_handed_out
 from course_lm.coursework.key import Entry, Key, questions_of
 from course_lm.coursework.platforms.tables import find_column
-from course_lm.coursework.roster import Details
+from course_lm.coursework.roster import Details, Roster
 from course_lm.errors import CourseError
 
 
@@ -42,8 +42,9 @@ def has_same_answers(old: Entry, new: Entry) -> bool:
     )
 
 
-def require_same_students(stored: Key, students: dict[str, Details], id_column: str) -> None:
+def require_same_students(stored: Key, roster: Roster) -> None:
     """Refuse a roster that would enrol a student twice, or give one another's notebook."""
+    students, id_column = roster.students, roster.id_column
     known = {student: entry["details"] for student, entry in stored["students"].items()}
     absent = {student: details for student, details in known.items() if student not in students}
     new = {student: details for student, details in students.items() if student not in known}
@@ -63,6 +64,11 @@ def require_same_students(stored: Key, students: dict[str, Details], id_column: 
             f"This roster would enrol students twice, under new ids such as {next(iter(new))!r}. "
             f"The class was enrolled by {column}, with ids such as {next(iter(known))!r}. "
             "Use those ids, and the same --id-column."
+        )
+    if roster.has_passing_ids and len(new) == len(students):
+        raise CourseError(
+            "No participant number in this worksheet is in the key, so it may be another "
+            "assignment's. Download this assignment's worksheet, for all groups."
         )
     owners = {details["name"]: student for student, details in known.items() if details["name"]}
     for student in students.keys() & known.keys():

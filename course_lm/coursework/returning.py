@@ -24,6 +24,8 @@ class Link:
     name: str
     platform: moodle.Worksheet | canvas.Gradebook
     rows: dict[str, Listed]
+    offered: dict[str, str]
+    """By number, the grade last put in an upload since the download. It may stand there now."""
 
     @property
     def by_number(self) -> dict[str, str]:
@@ -31,7 +33,7 @@ class Link:
 
 
 def link_to(key: Key, stored: dict[str, Any]) -> Link:
-    """``stored`` is the table and the chosen column, as the ledger keeps them."""
+    """``stored`` is the table, the chosen column and what was offered, as the ledger keeps them."""
     table = Table(**stored["table"])
     platform: moodle.Worksheet | canvas.Gradebook
     if canvas.is_gradebook(table):
@@ -55,6 +57,7 @@ def link_to(key: Key, stored: dict[str, Any]) -> Link:
         if (
             found := own
             or known.get(row.id.casefold())
+            or known.get(moodle.anonymous_id(row.number))  # the names have since been revealed
             or by_canvas_id.get(row.details.get("ID", ""))
         ):
             if found in rows:
@@ -65,7 +68,7 @@ def link_to(key: Key, stored: dict[str, Any]) -> Link:
             f"Nobody in {table.name} is in this assignment. The roster that you assigned with "
             "must share a column with it: the ids, or email addresses."
         )
-    return Link(table.name, platform, rows)
+    return Link(table.name, platform, rows, stored.setdefault("offered", {}))
 
 
 def take_lateness(link: Link, files: list[Submission]) -> None:
@@ -79,10 +82,21 @@ def take_lateness(link: Link, files: list[Submission]) -> None:
             "Is it from another assignment or course? Nothing was changed."
         )
     latest = {number: file.place for file, number in sent}
+    current = {(n, f.digest) for f, n in sent if f.place == latest[n] and not f.gone_since}
     for file, number in sent if isinstance(link.platform, moodle.Worksheet) else ():
-        is_current = file.place == latest[number] and not file.gone_since
-        if is_current and number in link.platform.submitted and not file.is_timed_by_hand:
-            file.is_late = number in link.platform.late
+        is_shown = (number, file.digest) in current and number in link.platform.submitted
+        if is_shown and not file.is_timed_by_hand:
+            file.is_late, file.is_timed_by_moodle = number in link.platform.late, True
+
+
+def is_untimed(result: Result) -> bool:
+    """Moodle's zip does not show lateness, and a worksheet from before the file cannot."""
+    file = result.work.file
+    if file is None or result.status == "overridden" or ("on-time", "") in result.decisions:
+        return False
+    return bool(moodle.sent_by(file.path)) and not (
+        file.is_timed_by_moodle or file.is_timed_by_hand
+    )
 
 
 def files_to_return(
@@ -101,9 +115,11 @@ def files_to_return(
         share = (result.total or 0) / (out_of(key) or 1)
         grade = EXCUSED if result.status == "excused" else link.platform.scaled(share)
         before = row.cells[link.platform.grade_place]
-        if grade != before and (grade == EXCUSED or as_number(grade) != as_number(before)):
+        is_new = grade != before and (grade == EXCUSED or as_number(grade) != as_number(before))
+        if is_new or row.number in link.offered:
             grades.append((row, grade))
-            if before:
+            link.offered[row.number] = grade
+            if before and is_new:
                 said = f"{result.name} from {before} to {grade}"
                 held.setdefault("The upload changes grades that are there", []).append(said)
         if share > 1:
@@ -120,7 +136,17 @@ def files_to_return(
     upload, archive = (out / name for name in NAMES)
     steps = moodle.HOW_TO_RETURN if is_moodle else canvas.HOW_TO_RETURN
     notices = [f"{reason}: {list_some(names, 30)}." for reason, names in held.items()]
-    notices.append(steps.format(upload=upload, feedback=archive, count=len(grades)))
+    if untimed := [result.name for result in results if is_moodle and is_untimed(result)]:
+        notices.append(
+            f"{link.name} is older than the work of {list_some(untimed)}, so it cannot show who "
+            "was late. Download it again, and give it with --platform."
+        )
+    if grades:
+        notices.append(steps.format(upload=upload, feedback=archive, count=len(grades)))
+    elif feedback:
+        notices.append(f"{link.name} has these grades already. Upload only {archive}.")
+    else:
+        notices.append("There is nothing to upload yet.")
     return {upload: link.platform.upload(grades), archive: as_zip(feedback)}, notices
 
 
@@ -132,9 +158,13 @@ def reason_to_hold(link: Link, result: Result) -> str | None:
         is_moodle = isinstance(link.platform, moodle.Worksheet)
         return "as Moodle excuses only by Excluded in its gradebook" if is_moodle else None
     if result.total is None or result.status == "awaiting-marks":
-        return "as the grade is undecided" + (
-            ", though an older one stands there" if before else ""
-        )
+        why = "the grade is undecided" if result.total is None else "a written answer has no mark"
+        has_older = before or row.number in link.offered
+        return f"as {why}" + (", though an older grade may stand there" if has_older else "")
+    if row.number in link.platform.locked:
+        return "as Moodle has locked or overridden the grade"
+    if result.late_penalty and is_untimed(result):
+        return "as the late penalty may apply"
     if before.upper() in (EXCUSED, "N/A"):
         return "as they are excused or not assigned there"
     if result.status == "missing" and (as_number(before) or row.number in link.platform.submitted):

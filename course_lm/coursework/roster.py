@@ -21,7 +21,10 @@ Details = dict[str, str]
 class Roster:
     listed: list[Listed]
     id_column: str
-    is_worksheet: bool
+    source: str
+    """``worksheet``, ``participants`` or ``grade export`` from Moodle, ``canvas``, or ``plain``."""
+    has_passing_ids: bool
+    """Whether the ids are Moodle's participant numbers, which differ in every assignment."""
 
     @property
     def students(self) -> dict[str, Details]:
@@ -41,15 +44,27 @@ def read_roster(path: Path, id_column: str | None = None, encoding: str | None =
             f"{path} has no column {id_column or ID_COLUMN!r}, only {list_some(table.header, 12)}. "
             "Rename the column of ids, or name it with --id-column."
         )
+    source = "plain" if listed is None else source_of(table)
     if ids is not None:
         id_column = id_column or ID_COLUMN
         listed = by_column(table, ids) if listed is None else [under(e, table, ids) for e in listed]
-    elif canvas.is_gradebook(table):
+    elif source == "canvas":
         id_column = "SIS Login ID" if "SIS Login ID" in table.header else "ID"
+    else:
+        id_column = "Email address" if table.email_place else table.header[0]
     if not listed:
         raise CourseError(f"{path} lists no students.")
     require_sound_ids(table, listed)
-    return Roster(listed, id_column or "Email address", moodle.is_worksheet(table))
+    has_passing_ids = source == "worksheet" and table.place_of(id_column) == 0
+    return Roster(listed, id_column, source, has_passing_ids)
+
+
+def source_of(export: Table) -> str:
+    if canvas.is_gradebook(export):
+        return "canvas"
+    if moodle.is_worksheet(export):
+        return "worksheet"
+    return "grade export" if moodle.is_grade_export(export) else "participants"
 
 
 def is_moodles(table: Table, ids: int) -> bool:
@@ -63,7 +78,7 @@ def under(student: Listed, table: Table, ids: int) -> Listed:
 
 
 def by_column(table: Table, ids: int) -> list[Listed]:
-    whole = table.place_of("name", "full name", "student name", "student")
+    whole = table.name_place
     first = table.place_of("first name", "given name")
     last = table.place_of("last name", "surname", "family name")
     parts = [first, last] if whole in (None, ids) else [whole]

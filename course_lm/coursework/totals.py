@@ -8,6 +8,8 @@ from pathlib import Path
 
 from course_lm.coursework import ledger
 from course_lm.coursework.gradebook import digest
+from course_lm.coursework.platforms import moodle
+from course_lm.coursework.platforms.tables import Table
 from course_lm.coursework.spreadsheets import as_csv, as_typed, as_workbook
 from course_lm.errors import CourseError, require_count
 from course_lm.files import write_whole
@@ -38,6 +40,12 @@ def write_totals(folders: list[Path], weights: list[float], drop: int, out: Path
     ):
         raise CourseError("--out must be a .xlsx or .csv file, outside the folders of grades.")
     books, names = [grades_in(folder) for folder in folders], [str(folder) for folder in folders]
+    for name, book in zip(names, books, strict=True):
+        if len(books) > 1 and all(key.startswith(moodle.anonymous_id("")) for key in book):
+            raise CourseError(
+                f"The ids in {name} hold for that assignment only. Reveal the students' "
+                "identities in Moodle, and run grade there with --platform and a new worksheet."
+            )
     everyone = {key: grade for book in books for key, grade in book.items()}
     rows: list[list[object]] = [[*HEADER, "total", *names, "notes"]]
     undecided = []
@@ -75,12 +83,14 @@ def grades_in(folder: Path) -> dict[str, Grade]:
         raise CourseError(f"There is no {path}. Give folders that course-lm grade wrote.")
     raw, kept = path.read_bytes(), folder / ledger.NAME
     again = CourseError(f"{path} was changed after grading. Run course-lm grade on it again.")
-    if kept.is_file() and ledger.ledger_in(kept).written.get(path.name) != digest(raw):
+    record = ledger.ledger_in(kept) if kept.is_file() else None
+    if record and record.written.get(path.name) != digest(raw):
         raise again
-    grades = {}
+    grades, revealed = {}, behind_the_numbers(record) if record else {}
     try:
         for row in csv.DictReader(io.StringIO(raw.decode("utf-8-sig"))):
             student, name = (as_typed(row[column]) for column in HEADER)
+            student, name = revealed.get(student, (student, name))
             is_final = row["total"] and row["status"] != "awaiting-marks"
             percent = 100 * float(row["total"]) / float(row["out_of"]) if is_final else None
             grades[student.casefold()] = Grade(student, name, percent, row["status"])
@@ -89,3 +99,14 @@ def grades_in(folder: Path) -> dict[str, Grade]:
     except (KeyError, ValueError, TypeError, csv.Error):
         raise again from None
     return grades
+
+
+def behind_the_numbers(record: ledger.Ledger) -> dict[str, tuple[str, str]]:
+    """Return the lasting id and the name for each id that is Moodle's participant number."""
+    if not record.platform or not moodle.is_worksheet(table := Table(**record.platform["table"])):
+        return {}
+    return {
+        passing: (row.id, row.name)
+        for row in moodle.students_in(table) or []
+        for passing in (row.cells[0], moodle.anonymous_id(row.number))
+    }

@@ -63,6 +63,11 @@ def test_a_sheet_sorted_whole_is_read_and_one_sorted_in_part_is_refused(written)
     assert written.grade() == written.grade() == ["graded 1", "graded 2.5", "missing 0"]
 
 
+def test_a_mark_below_the_last_answer_is_refused(written):
+    written.edit_sheet(lambda rows: rows[0]["ref"].parent.cell(5, 5, 3))
+    assert "row 5: this row has no student" in written.refusal(GRADE)
+
+
 def test_added_columns_are_kept_and_one_called_mark_is_read(written):
     def add_columns(rows):
         sheet = rows[0]["ref"].parent

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_lm.course import Course
+from course_lm.coursework.roster import read_roster
 from course_lm.coursework.totals import best_mean
 from course_lm.publishing.running import read_notebook, run, write_notebook
 
@@ -153,6 +155,124 @@ def test_another_assignments_worksheet_is_refused_and_a_lost_file_is_no_zero(hw)
     worksheet(submitted=[IVO, UNA], grades={KIM: "15.00"})
     hw.grade("all.zip --platform sheet.csv")
     assert [row[0][-1] for row in rows_of("out/upload.csv")[1:]] == list("145678")
+
+
+@pytest.fixture
+def lea_was_late(hw):
+    worksheet()
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    zipped({"Léa Late Fake_5_assignsubmission_file_hw.ipynb": work_of(hw, LEA)})
+    return hw
+
+
+def grade_of_lea():
+    return {row[0]: row[1] for row in rows_of("out/upload.csv")}.get("Participant 5")
+
+
+def test_a_worksheet_from_before_the_work_cannot_waive_the_late_penalty(lea_was_late):
+    hw = lea_was_late
+    hw.grade("all.zip --platform sheet.csv --late-penalty 50")
+    assert grade_of_lea() is None
+    assert "sheet.csv is older than the work of Léa" in hw.said
+    worksheet(submitted=[LEA])
+    shutil.copy("all.zip", "second.zip")
+    hw.grade("second.zip --platform sheet.csv")
+    assert grade_of_lea() == "10.00"
+    assert "older" not in hw.said
+    shutil.copy("all.zip", "third.zip")
+    hw.grade("third.zip")
+    assert grade_of_lea() == "10.00"
+
+
+def test_a_grade_that_was_uploaded_and_then_withdrawn_is_put_back(lea_was_late):
+    hw = lea_was_late
+    worksheet(submitted=[LEA], grades=dict.fromkeys(CLASS, "0.00") | {LEA: "20.00"})
+    hw.grade("all.zip --platform sheet.csv")
+    assert "has these grades already" in hw.said
+    hw.decide(f"{LEA.upper()} --total 1.5 --reason oral")
+    assert grade_of_lea() == "10.00"
+    hw.decide(f"{LEA} --undo")
+    assert grade_of_lea() == "20.00"
+    hw.grade("--platform sheet.csv")
+    assert grade_of_lea() == "20.00"
+
+
+def test_a_locked_grade_is_named(lea_was_late):
+    worksheet(submitted=[LEA])
+    lea_was_late.edit("sheet.csv", 'Yes,"Friday', 'No,"Friday')
+    lea_was_late.grade("all.zip --platform sheet.csv")
+    assert "locked or overridden the grade: Léa" in lea_was_late.said
+    assert grade_of_lea() is None
+
+
+def test_a_wrong_download_leaves_no_trace_in_the_grades(lea_was_late):
+    hw = lea_was_late
+    before = hw.grade("--platform sheet.csv all.zip")  # a place may follow an option
+    hw.run("assign a.toml --roster sheet.csv --out other")
+    assert "made with this key" in hw.refusal("grade hw other/handout.zip --out out")
+    assert "after --platform" in hw.refusal("grade hw sheet.csv --out out")
+    assert hw.grade("") == before == ["missing 0"] * 4 + ["graded 3"] + ["missing 0"] * 3
+
+
+def anonymous_worksheet(first):
+    worksheet(first)
+    with Path("anonymous.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = [[row[0].lstrip("\ufeff"), *row[3:]] for row in rows_of("sheet.csv")]
+        csv.writer(file).writerows(rows)
+
+
+@pytest.mark.parametrize(
+    ("roster", "ivo"),
+    [("anonymous.csv", "participant-1"), ("sheet.csv --id-column Identifier", "Participant 1")],
+)
+def test_participant_numbers_hold_for_one_assignment_and_still_reach_the_totals(hw, roster, ivo):
+    command = f"assign a.toml --roster {roster} --out hw"
+    anonymous_worksheet(1)
+    assert "could not type" in hw.refusal(f"{command} --one-notebook")
+    assert "this assignment only" in hw.run(command)
+    zipped({"Participant_1_assignsubmission_file_hw.ipynb": work_of(hw, ivo)})
+    hw.grade("all.zip --platform sheet.csv")
+    assert rows_of("out/upload.csv")[1][:2] == ["Participant 1", "20.00"]
+
+    anonymous_worksheet(31)
+    hw.refusal(command)
+    assert "only" not in hw.run("assign a.toml --roster sheet.csv --out hw2")
+    hw.run("grade hw2 a.toml --out out2")
+    hw.run("totals out out2 --out term.csv")
+    assert rows_of("term.csv")[1][:3] == [IVO, "Ivo Test", "50"]
+
+
+def test_totals_refuse_ids_that_are_still_anonymous(hw):
+    anonymous_worksheet(1)
+    for roster in ("anonymous", "sheet"):
+        hw.run(f"assign a.toml --roster {roster}.csv --out hw-{roster}")
+        hw.run(f"grade hw-{roster} a.toml --platform {roster}.csv --out {roster}")
+    assert "Reveal" in hw.refusal("totals anonymous sheet --out term.csv")
+
+
+def test_a_list_of_participants_may_hold_a_teacher(hw):
+    assert "who is a teacher" in hw.assign("First name,Last name,Email address\nA,B,a@x.org\n")
+
+
+@pytest.mark.parametrize("header", ["login,name,email", "name,section,email"])
+def test_a_plain_table_with_addresses_is_not_taken_for_moodles(hw, header):
+    Path("r.csv").write_text(f"{header}\nann,Ann Test,a@x.org\n")
+    assert "--id-column" in hw.refusal("assign a.toml --roster r.csv --out hw")
+
+
+@pytest.mark.parametrize("time", ["16.38", "16 h 38"])
+def test_a_worksheet_with_other_times_and_no_addresses_keeps_its_names(time):
+    Path("r.csv").write_text(
+        "ID,Nimi,Tila,Arvosana,Maksimi,Muokattu (palautus),Muokattu (arvosana)\n"
+        f"Osallistuja 4,Ivo Test,Palautettu -  - ,,20,1 tammikuu 2027 {time},-\n"
+    )
+    assert read_roster(Path("r.csv")).students == {"participant-4": {"name": "Ivo Test"}}
+
+
+def test_canvass_test_student_is_left_out_of_a_sorted_gradebook():
+    rows = CANVAS.replace("Teststudent/in", "Student, Test").splitlines()
+    Path("r.csv").write_text("\n".join(rows[:3] + sorted(rows[3:])))
+    assert len(read_roster(Path("r.csv")).students) == 5
 
 
 CANVAS = """\

@@ -15,6 +15,9 @@ IDENTITY = ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login 
 IDENTITY += ["Integration ID", "Root Account", "Section"]
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
 SUBMITTED = re.compile(r"(?:^|/)([^/\s]*?)(_LATE|_late)?_(\d+)_(?:\d+_[^/]|text\.html|link\.html)")
+HOW_TO_ATTACH = """\
+In Canvas: edit the assignment. With Insert > Document > Upload Document, put {file} in its
+description, in place of any earlier one. Under Submission Type, choose Online > File Uploads."""
 HOW_TO_RETURN = """\
 In Canvas:
   1. Grades > Import. Give {upload}, check that it lists {count} change(s), and Save Changes.
@@ -47,8 +50,8 @@ def students_in(table: Table) -> list[Listed] | None:
         details = table.details(row, kept)
         parts = [details.pop(name) for name in IDENTITY[:3] if name in details]
         name, number, login = ", ".join(parts), details["ID"], details.get("SIS Login ID", "")
-        is_made_up = re.fullmatch("[0-9a-f]{32,}", login) or name == "Student, Test"
-        is_test_student = is_made_up and not details.get("SIS User ID") and row is table.rows[-1]
+        is_made_up = re.fullmatch("[0-9a-f]{32,}", login) and row is table.rows[-1]
+        is_test_student = (is_made_up or name == "Student, Test") and not details.get("SIS User ID")
         if number and not is_test_student:  # "Points Possible" has no number
             students.append(Listed(login.lower() or number, name, details, line, row, number))
     return students

@@ -19,7 +19,9 @@ SEVERAL_NUMBERS = "each of its numbers is a question of its own, with its own da
 HOW_TO_IMPORT = """\
 In Canvas:
   1. Settings > Import Course Content. Choose "QTI .zip file", and give {file}.
-  2. Open the quiz under Quizzes. Each group draws one variant. Preview it, and publish it."""
+  2. Open the quiz under Quizzes. Each group draws one variant. Preview it, and publish it.
+     The feedback gives the solutions: until all have taken the quiz, do not let students see their
+     responses."""
 
 
 def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:

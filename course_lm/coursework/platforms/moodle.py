@@ -13,6 +13,8 @@ from course_lm.coursework.spreadsheets import as_csv_cell
 from course_lm.errors import CourseError
 
 PARTICIPANT = re.compile(r"(\D{2,})(\d+)")
+NO = {"No", "Nein", "Non", "Não", "Nee", "Nej", "Nei", "Nie", "Ne", "Ei", "Нет", "否", "いいえ"}
+TIME = re.compile(r"\d ?[:.h] ?\d\d")
 SUBMITTED = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
 HOW_TO_HAND_OUT = """\
 In Moodle:
@@ -20,7 +22,11 @@ In Moodle:
      worksheet". Both are off by default.
   2. On its Submissions page: Actions > Upload multiple feedback files in a zip. Give {zip}.
   3. Confirm. Students find their notebook under "Feedback files", unless the grade is hidden.
+     If Moodle finds no changes the first time, the worksheet is another assignment's.
 Download the worksheet afresh when you grade."""
+HOW_TO_ATTACH = """\
+In Moodle: in the assignment's Settings, put {file} under "Additional files", in place of any
+earlier one."""
 HOW_TO_RETURN = """\
 In Moodle, with "Offline grading worksheet" and "Feedback files" ticked in the assignment's Settings
 (both are off by default), on its Submissions page:
@@ -59,26 +65,40 @@ def date_places(table: Table) -> list[int]:
         place
         for place, name in enumerate(table.header)
         if re.search(r"\S ?[(（].+[)）]$", name)
-        and all(cell == "-" or re.search(r"\d:\d\d", cell) for cell in table.column(place))
+        and all(cell == "-" or TIME.search(cell) for cell in table.column(place))
     ]
     return places[:2]
+
+
+def is_anonymous(worksheet: Table) -> bool:
+    """The status, which ends in a dash, then stands in the place of the name."""
+    return worksheet.header[1] == "Status" or all(c.endswith("-") for c in worksheet.column(1))
+
+
+def anonymous_id(number: str) -> str:
+    return f"participant-{number}"
+
+
+def is_grade_export(table: Table) -> bool:
+    return all(cell.isdecimal() for cell in table.column(-1))  # the time of the download
 
 
 def students_in(table: Table) -> list[Listed] | None:
     """Read a worksheet, a list of participants or a grade export, or return None."""
     email, rows = table.email_place, list(zip(table.rows, table.lines, strict=True))
     if is_worksheet(table):
-        students = []
+        students, has_names = [], not is_anonymous(table)
         for row, line in rows:
             number = re.findall(r"\d+", row[0])[-1]
-            student = row[email].lower() if email else f"participant-{number}"  # if anonymous
-            details = table.details(row, range(2, (email or 0) + 1))
-            students.append(Listed(student, row[1] if email else "", details, line, row, number))
+            student = row[email].lower() if email else anonymous_id(number)
+            name, details = row[1] * has_names, table.details(row, range(2, (email or 0) + 1))
+            students.append(Listed(student, name, details, line, row, number))
         return students
-    if email is None or email < 2 or any(row[0].isdecimal() for row in table.rows):
+    # The other two begin with a first name and a last name, under headers in any language.
+    begins_otherwise = table.name_place is not None or any(map(str.isdecimal, table.column(0)))
+    if email is None or email < 2 or begins_otherwise:
         return None
-    is_grade_export = all(cell.isdecimal() for cell in table.column(-1))  # the time of the download
-    kept = range(2, email + 1 if is_grade_export else len(table.header))
+    kept = range(2, email + 1 if is_grade_export(table) else len(table.header))
     return [
         Listed(row[email].lower(), " ".join(row[:2]), table.details(row, kept), line, row)
         for row, line in rows
@@ -104,6 +124,8 @@ def read_worksheet(table: Table) -> Worksheet:
             sheet.late.add(student.number)
         if len(dates) == 2 and student.cells[dates[0]] != "-":
             sheet.submitted.add(student.number)
+        if student.cells[dates[0] - 1] in NO:  # under "Grade can be changed"
+            sheet.locked.add(student.number)
     return sheet
 
 

@@ -14,7 +14,8 @@ In Moodle:
   1. More > Question bank > Import. Choose "Moodle XML format", and give {file}.
      Import it once: a second import adds copies.
   2. In a quiz: Questions > Add > a random question, once from each new category. Set its mark.
-  3. In the quiz's Review options, keep "Right answer" and "General feedback" until it closes."""
+  3. In the quiz's Settings, under Review options, tick "Right answer" and "General feedback" only
+     for after it closes. The file has no place for instructions: put them in its Description."""
 
 
 def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
@@ -56,7 +57,11 @@ def add_question(quiz: Element, posed: Posed) -> None:
 
     if posed.kind == "number":  # the first answer that matches wins, as in the check table
         for place, part in enumerate(posed.parts(0)):
-            add(answer(repr(part.value), place == 0, part.feedback), "tolerance", part.tolerance)
+            add(
+                answer(plain(part.value), place == 0, part.feedback),
+                "tolerance",
+                plain(part.tolerance),
+            )
         answer("*", False, posed.otherwise)
     elif posed.kind == "choice":
         add(question, "single", "true")
@@ -68,13 +73,18 @@ def add_question(quiz: Element, posed: Posed) -> None:
         add_html(question, "graderinfo", posed.rubric)
 
 
+def plain(number: float) -> str:
+    """Students see the right answer as it is written here, so leave out the rounding noise."""
+    return f"{number:.12g}"
+
+
 def gap(posed: Posed, place: int) -> str:
     """Return one number's gap. Its weight must be a whole number, or the answer would show."""
     share = posed.task.points / len(posed.labels)
     weight = int(share) if share and share % 1 == 0 else 1
     answers = [
-        f"{'%0%' if n else '='}{part.value!r}:{part.tolerance!r}#{in_a_gap(part.feedback)}"
-        for n, part in enumerate(posed.parts(place))
+        f"{'%0%' if n else '='}{plain(value)}:{plain(tolerance)}#{in_a_gap(feedback)}"
+        for n, (value, tolerance, feedback) in enumerate(posed.parts(place))
     ]
     listed = "~".join([*answers, f"%0%*#{in_a_gap(posed.otherwise)}"])
     label = escape(posed.labels[place]).replace("{", "&#123;")

@@ -32,6 +32,11 @@ class Table:
         return None if name is None else self.header.index(name)
 
     @property
+    def name_place(self) -> int | None:
+        """The column of whole names."""
+        return self.place_of("name", "full name", "student name", "student")
+
+    @property
     def email_place(self) -> int | None:
         """The first column that is mostly email addresses, whatever its name."""
         counts = (sum(map(bool, map(EMAIL.fullmatch, c))) for c in zip(*self.rows, strict=True))

@@ -31,6 +31,8 @@ class Platform:
     late: set[str] = field(default_factory=set)
     submitted: set[str] = field(default_factory=set)
     """The numbers of those who, as far as the file shows, handed something in."""
+    locked: set[str] = field(default_factory=set)
+    """The numbers of those whose grade an upload cannot change."""
 
     def scaled(self, share: float) -> str:
         """Return a grade with two decimals, in the platform's own decimal mark."""
