@@ -1,0 +1,74 @@
+"""What users store today opens in every later release. ``format_2`` is never made again.
+
+Its notebooks were saved by JupyterLab, and its marking sheet by LibreOffice. The questions have
+2, 3 (partial), 1 and 4 (written) points.
+
+001  their own notebook                 2 + 1.5 + 1 + a mark of 3.5                  8
+002  only the text of the outputs       2 + 3 + 1, late at a penalty of 50%          3
+003  the class's notebook               2 + 0 + a decision for 0.5 + a mark of 1     3.5
+004  a decision for 7;  005 excused;  006 nothing, and a decision that was undone
+"""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+
+from course_lm.course import Course
+from course_lm.publishing.running import read_notebook, run
+from course_lm.teaching.journal import Journal
+
+GRADES = ["graded 8", "graded 3", "graded 3.5", "overridden 7", "excused", "missing 0"]
+
+
+@pytest.fixture
+def stored(nothing_assigned):
+    zipfile.ZipFile(Path(__file__).parent / "format_2" / "whole-homework.zip").extractall()
+    return nothing_assigned
+
+
+def test_the_ledger_alone_gives_the_grades_and_the_upload(stored):
+    shutil.rmtree("out/marking")
+    assert stored.grade("") == GRADES
+    assert "Très bien" in stored.page("feedback/001")
+    uploaded = pd.read_csv("out/upload.csv")["Homework (7)"].tolist()
+    assert uploaded == ["16.00", "6.00", "7.00", "14.00", "EX", "0.00"]
+
+
+def test_the_notebooks_and_the_marking_sheet_give_the_grades_without_the_ledger(stored):
+    for name in ("ledger.json", "gradebook.csv"):
+        Path("out", name).unlink()
+    outcomes = stored.grade("in --late late --late-penalty 50")
+    assert outcomes == ["graded 8", "graded 3", "graded 3", *["missing 0"] * 3]
+
+
+def test_the_folder_can_be_added_up_amended_and_extended(stored):
+    stored.run("totals out --out term.csv")
+    assert pd.read_csv("term.csv")["total"].dropna().tolist() == [80, 30, 35, 70, 0]
+    stored.edit("a.toml", "points = 4", "points = 8")
+    stored.run("amend hw a.toml")
+    assert "Added 1 of 7" in stored.assign(Path("roster.csv").read_text("utf-8") + "007,Gus\n")
+    assert stored.grade()[:3] == ["graded 11.5", "graded 3", "graded 4.5"]
+
+
+@pytest.mark.parametrize("handed_out", ["students/006.ipynb", "class.ipynb"])
+def test_a_notebook_that_was_handed_out_still_runs(stored, handed_out):
+    notebook, course = read_notebook(Path("hw", handed_out)), Course.current()
+    solution = 'answer = clm.lm("bodyfat ~ triceps + midarm", data_1).rse'
+    for cell in notebook.cells:
+        cell.source = cell.source.replace('student_id = ""', 'student_id = "006"')
+        if cell.id == "work-1":
+            cell.source = cell.source.replace("answer = ...", solution)
+    run(notebook, course.root / "homework.ipynb", course)
+    nbformat.write(notebook, "in/006.ipynb")
+    assert stored.grade() == [*GRADES[:5], "graded 2"]
+
+
+def test_the_answers_kept_beside_a_notebook_are_read(stored, monkeypatch):
+    variant = stored.key["students"]["001"]["variant"]
+    monkeypatch.chdir("journal")
+    answers = [record["answer"] for record in Journal(variant, None, variant).read()]
+    assert answers[1:3] == [[17.903, 999], "c"]
