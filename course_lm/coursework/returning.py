@@ -141,6 +141,8 @@ def files_to_return(
             f"{link.name} is older than the work of {list_some(untimed)}, so it cannot show who "
             "was late. Download it again, and give it with --platform."
         )
+    if grades and not feedback:
+        notices.append(f"{archive} is empty, so leave out that step.")
     if grades:
         notices.append(steps.format(upload=upload, feedback=archive, count=len(grades)))
     elif feedback:

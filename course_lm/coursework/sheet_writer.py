@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from course_lm.coursework.key import Question
 from course_lm.coursework.ledger import Mark
 from course_lm.coursework.sheet_reader import COLUMNS, Sheet, SheetRow
-from course_lm.coursework.spreadsheets import BOLD, as_bytes, put_row
+from course_lm.coursework.spreadsheets import BOLD, CENTRED, as_bytes, put_row
 from course_lm.files import write_whole
 
-WIDTHS = {"answer": 70, "figures": 30, "mark": 7, "out of": 7, "comment": 34, "ref": 15}
+WIDTHS = {"answer": 70, "figures": 30, "plots": 16, "mark": 9, "out of": 9, "comment": 34}
 WRAPPED = Alignment(wrap_text=True, vertical="top")
 TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
-LINK = Font(color="0563C1", underline="single")
+LINK = Font("Calibri", 11, color="0563C1", underline="single")
+RULED = Border(bottom=Side("thin", "BBBBBB"))
 TALLEST = 400  # in points; a spreadsheet allows little more
 
 
@@ -119,7 +120,7 @@ def write_sheet(question: Question, rows: list[SheetRow], current: dict[str, ToM
     added = list(dict.fromkeys(name for row in rows for name in row.extra))
     for cell in put_row(sheet, 2, [*COLUMNS, *added]):
         cell.font = BOLD
-        sheet.column_dimensions[cell.column_letter].width = WIDTHS.get(cell.value, 14)
+        sheet.column_dimensions[cell.column_letter].width = WIDTHS.get(cell.value, 16)
     for number, row in enumerate(rows, start=3):
         write_row(sheet, number, row, current.get(row.ref), added)
 
@@ -136,7 +137,7 @@ def write_sheet(question: Question, rows: list[SheetRow], current: dict[str, ToM
 def write_row(
     sheet: Any, number: int, row: SheetRow, wanted: ToMark | None, added: list[str]
 ) -> None:
-    link = f"{len(wanted.plots) or 'none'}: open the page" if wanted else "no longer counts"
+    link = f"{len(wanted.plots)}: open page" if wanted else "no longer counts"
     values = [
         row.student,
         row.answer,
@@ -148,14 +149,14 @@ def write_row(
         row.ref,
     ]
     cells = put_row(sheet, number, [*values, *map(row.extra.get, added)])
-    for cell in cells:
-        cell.alignment = WRAPPED
+    for cell, name in zip(cells, [*COLUMNS, *added], strict=True):
+        cell.alignment, cell.border = CENTRED if name in ("mark", "out of") else WRAPPED, RULED
     page, mark, comment = (cells[COLUMNS.index(name)] for name in ("plots", "mark", "comment"))
     if wanted:
         page.hyperlink, page.font = f"answers/{row.ref}.html", LINK
     mark.fill = comment.fill = TO_FILL_IN
     comment.number_format = "@"  # so that "-1 for the units" is not taken for a formula
-    texts = [(row.answer, 70), (row.figures, 30), (row.comment, 34), (link, 14)]
+    texts = [(row.answer, 70), (row.figures, 30), (row.comment, 34), (row.student, 16)]
     sheet.row_dimensions[number].height = min(TALLEST, height_of(texts))
 
 

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-BOLD = Font(bold=True)
+BOLD = Font("Calibri", 11, bold=True)
+CENTRED = Alignment(horizontal="center", vertical="top")
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -66,6 +67,9 @@ def as_workbook(title: str, rows: Sequence[Sequence[object]]) -> bytes:
         put_row(sheet, number, row)
     for cell, column in zip(put_row(sheet, 1, rows[0]), zip(*rows, strict=True), strict=True):
         cell.font = BOLD
+        if any(isinstance(value, int | float) for value in column):
+            for each in sheet[cell.column_letter]:  # or a number stands nearer the next header
+                each.alignment = CENTRED
         longest = max(len(str(value or "")) for value in column)
         sheet.column_dimensions[cell.column_letter].width = min(longest, 60) + 4
     sheet.auto_filter.ref = sheet.dimensions

@@ -17,6 +17,7 @@ from course_lm.course import Course
 from course_lm.coursework.roster import read_roster
 from course_lm.coursework.totals import best_mean
 from course_lm.publishing.running import read_notebook, run, write_notebook
+from course_lm.teaching.records import opened
 
 CLASS = {
     "ivo.test@example.org": "Ivo Test",
@@ -342,7 +343,12 @@ def test_one_notebook_serves_the_class(hw):
     as_student(hw, " BRower", "brower", "in/rowerbor_105_1_class.ipynb")
     as_student(hw, "brower", "brower", "in/testivo_101_2_class.ipynb")
     Path("in/dummyuna_102_3_class.ipynb").write_text(shared)
-    assert hw.grade() == ["disputed", "never-run 0", "missing 0", "missing 0", "graded 2"]
+    outcomes = ["disputed", "never-run 0", "missing 0", "missing 0", "graded 2"]
+    assert hw.grade() == outcomes
+    # A classmate looks at their own data in the finished notebook, and answers nothing.
+    own, other = (opened(hw.key["students"][s]["variant"]) for s in ("brower", "ktwin1"))
+    hw.edit("in/rowerbor_105_1_class.ipynb", own, other)
+    assert hw.grade() == outcomes
 
 
 def test_the_terms_total_weighs_drops_and_excuses(hw):

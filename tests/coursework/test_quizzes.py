@@ -32,7 +32,7 @@ class Awkward(Numbers):
     r"""Is a<b & {1:NUMERICAL:=5} in $\frac{1}{2}$? ]]> <script>"""
     id, title, labels = "awkward", "A/B <i>", ("sum", "tiny")
     data = Simulated(draw)
-    hint, explanation = "Mind } and ~.", "Add."
+    hint, explanation = "Mind } and ~.", "Add log(y)."
     def solve(self, data):
         return [data.y.sum(), data.y.std() / 1e7]
     def slips(self, data):
@@ -105,6 +105,9 @@ def test_moodle_marks_the_right_answer_and_names_each_slip(questions):
     quiz = ElementTree.fromstring(moodle_xml.write("Test", "", questions))
     assert quiz.findall(".//category/text")[4].text == "$course$/top/Test/05 A//B <i>"
     exported = [question for question in quiz if question.get("type") != "category"]
+    said = exported[IDS.index("awkward") * 3].findtext("generalfeedback/text")
+    assert "(y)" not in said  # which Moodle would draw as an emoticon
+    assert "log(y)" in html.unescape(said)
     named = 0
     for posed, question in zip(sum(questions, []), exported, strict=True):
         text, rows = question.find("questiontext"), posed.variant.rows

@@ -1,5 +1,6 @@
 """Write questions as Moodle XML, with a category of variants for each."""
 
+import re
 from base64 import b64encode
 from html import escape
 from xml.etree.ElementTree import Element
@@ -8,6 +9,8 @@ from course_lm.coursework.platforms.elements import add, as_document
 from course_lm.coursework.platforms.posed import Posed
 
 TYPES = {"number": "numerical", "choice": "multichoice", "written": "essay"}
+EMOTICON = re.compile(r"\((?=[ynh]\))")
+"""Moodle's filter would draw the (y) of log(y) as a raised thumb."""
 SEVERAL_NUMBERS = "each of its numbers is marked on its own"
 HOW_TO_IMPORT = """\
 In Moodle:
@@ -30,7 +33,7 @@ def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
 
 
 def add_html(parent: Element, tag: str, html: str) -> Element:
-    add(element := add(parent, tag, format="html"), "text", html)
+    add(element := add(parent, tag, format="html"), "text", EMOTICON.sub("&#40;", html))
     return element
 
 
@@ -51,7 +54,7 @@ def add_question(quiz: Element, posed: Posed) -> None:
 
     def answer(text: str, is_right: bool, feedback: str, **attributes: str) -> Element:
         element = add(question, "answer", fraction="100" if is_right else "0", **attributes)
-        add(element, "text", text)
+        add(element, "text", EMOTICON.sub("&#40;", text))
         add_html(element, "feedback", feedback)
         return element
 

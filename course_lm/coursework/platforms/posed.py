@@ -126,7 +126,10 @@ class Posed:
             picture = f'<p><img src="{folder}/plot-{n}.png" alt="{text}" width="460"></p>'
             parts.append(picture if each["svg"] else f"<pre>{text}</pre>")
         if self.variant.given_columns:
-            parts.append(f'<p>Your <code>data</code>: <a href="{folder}/data.csv">data.csv</a></p>')
+            parts.append(
+                f'<p>Download <a href="{folder}/data.csv">data.csv</a>, which is for this question '
+                'only. Read it with <code>data = clm.read_data("data.csv")</code>.</p>'
+            )
             parts += [self.table] if len(self.variant.data) <= SHORT_TABLE else []
         return "\n".join([*parts, self.instruction])
 
