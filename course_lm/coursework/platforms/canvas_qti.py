@@ -60,6 +60,9 @@ def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
 def manifest(ident: str, files: list[str]) -> Element:
     namespace = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
     root = Element("manifest", identifier=f"{ident}manifest", xmlns=namespace)
+    metadata = add(root, "metadata")
+    add(metadata, "schema", "IMS Content")
+    add(metadata, "schemaversion", "1.1.3")
     add(root, "organizations")
     resources = add(root, "resources")
     quiz = add(resources, "resource", identifier=ident, type="imsqti_xmlv1p2")
