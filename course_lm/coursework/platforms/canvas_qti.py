@@ -19,7 +19,9 @@ SEVERAL_NUMBERS = "each of its numbers is a question of its own, with its own da
 HOW_TO_IMPORT = """\
 In Canvas:
   1. Settings > Import Course Content. Choose "QTI .zip file", and give {file}.
-  2. Open the quiz under Quizzes. Each group draws one variant. Preview it, and publish it."""
+  2. Open the quiz under Quizzes. Each group draws one variant. Preview it, and publish it.
+     The feedback gives the solutions: until all have taken the quiz, do not let students see their
+     responses."""
 
 
 def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
@@ -58,6 +60,9 @@ def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
 def manifest(ident: str, files: list[str]) -> Element:
     namespace = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
     root = Element("manifest", identifier=f"{ident}manifest", xmlns=namespace)
+    metadata = add(root, "metadata")
+    add(metadata, "schema", "IMS Content")
+    add(metadata, "schemaversion", "1.1.3")
     add(root, "organizations")
     resources = add(root, "resources")
     quiz = add(resources, "resource", identifier=ident, type="imsqti_xmlv1p2")
