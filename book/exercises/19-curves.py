@@ -217,7 +217,8 @@ class SplineByAic(Numbers):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        aic = pd.Series({d: clm.lm(f"life ~ ns(income, df = {d})", data).aic for d in range(1, 7)})
+        fits = {d: clm.lm(f"life ~ ns(income, df = {d})", data) for d in range(1, 7)}
+        aic = pd.Series({d: fit.aic for d, fit in fits.items()})
         d = aic[aic <= aic.min() + 2].index.min()
         return [d, aic[d]]
 
