@@ -238,7 +238,8 @@ class ADefaultChoice(Numbers):
         odds = share / (1 - share)
         difference = 100 * (share["buy"] - share["decline"])
         odds_ratio = odds["buy"] / odds["decline"]
-        return [difference, share["buy"] / share["decline"], odds_ratio, np.log(odds_ratio)]
+        ratio = share["buy"] / share["decline"]
+        return [difference, ratio, odds_ratio, np.log(odds_ratio)]
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c, d = self.solve(data)
@@ -284,7 +285,7 @@ class TheLogOfOnePlusTheCount(Number):
         for _ in range(15):
             mu = np.exp(eta)
             z = eta + (data["visits"].to_numpy() - mu) / mu
-            fit = clm.lm("z ~ diseases", {"z": z, "diseases": data["diseases"]}, weights=mu)
+            fit = clm.lm("z ~ diseases", data.assign(z=z), weights=mu)
             eta = fit.fitted.to_numpy()
         return np.exp(10 * fit.coef["diseases"])
 
