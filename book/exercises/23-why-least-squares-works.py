@@ -102,7 +102,7 @@ $$
 \begin{aligned}
 \text{E}(b) &= \textstyle\sum w_i\, \text{E}(y_i) \\
 &= \beta_0 \textstyle\sum w_i + \beta_1 \sum w_i x_i \\
-&\quad + \beta_2 \textstyle\sum w_i z_i \\
+&\quad {} + \beta_2 \textstyle\sum w_i z_i \\
 &= \beta_1 + \beta_2 \textstyle\sum w_i z_i.
 \end{aligned}
 $$
@@ -191,10 +191,7 @@ $\chi^2_{n-p}$. The SSE and $\hat\beta$ are independent, and $\varepsilon_0$ is 
 pair. So $V$ is independent of $Z$. Finally, $\text{MSE} = \sigma^2 V/(n - p)$, so
 
 $$
-\begin{aligned}
-& \frac{D}{\sqrt{\text{MSE}\,(1 + h)}} \\
-& \quad = \frac{Z}{\sqrt{V/(n - p)}}.
-\end{aligned}
+\frac{D}{\sqrt{\text{MSE}\,(1 + h)}} = \frac{Z}{\sqrt{V/(n - p)}}.
 $$
 
 This is the definition of the t distribution with $n - p$ degrees of freedom. ∎"""
@@ -428,7 +425,7 @@ class LikelihoodOfTheDelays(Numbers):
     digits = 4
     hint = "Maximum likelihood does not divide by n − p. Use the natural logarithm."
     explanation = (
-        "The likelihood depends on the data only through the SSE. Four parameters are estimated: "
+        "The largest likelihood depends only on n and the SSE. Four parameters are estimated: "
         "three coefficients and σ. You can check (b) and (c) with `fit.log_likelihood` and "
         "`fit.aic`. An AIC has meaning only beside that of another model for the same responses."
     )
