@@ -84,7 +84,7 @@ class PlanThePredictors(Choice):
     hint = "Ask when each value was measured, and whether the rule can be applied before any fit."
     explanation = (
         "The purpose of the other predictors is to compare students who were alike before they "
-        "joined. Knowledge of the subject can choose them before anyone sees the response."
+        "joined. You can choose them from your knowledge, before you see the response."
     )
 
 
@@ -95,7 +95,7 @@ class ShareMissingByGroup(Numbers):
     """
 
     id = "share-missing-by-group"
-    title = "Which group lost more?"
+    title = "Which group has more gaps?"
     section = "Who is missing?"
     skill = "read output"
     difficulty = "easy"
@@ -384,7 +384,7 @@ class LoseTheHighPressures(Number):
     def solve(self, data: pd.DataFrame) -> Any:
         fit = clm.lm("pressure ~ age", data)
         pressures = clm.simulate(fit, 2000, rng=1).to_numpy()  # one study in each column
-        ages = np.where(pressures <= 140, data[["age"]], np.nan)  # NaN marks a dropped row
+        ages = np.where(pressures <= 140, data[["age"]], np.nan)  # NaN: a dropped row
         centred = ages - np.nanmean(ages, axis=0)
         slopes = np.nansum(centred * pressures, axis=0) / np.nansum(centred**2, axis=0)
         return slopes.mean()
@@ -465,7 +465,7 @@ class GainOrFinalWeight(Written):
     section = "The model and its checks"
     skill = "prove"
     difficulty = "hard"
-    hint = "Write u as Xc, where the vector c holds a single 1 and otherwise zeros."
+    hint = "Write $u$ as $Xc$, where the vector $c$ holds a single 1 and otherwise zeros."
     rubric = (
         "writes u as Xc, with c picking out the column of first weights",
         "shows that the coefficients for the gain are those for y, minus c",
