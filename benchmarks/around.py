@@ -52,12 +52,22 @@ def reading():
             race(work, lambda: clm.read_data(path)["y"].sum(), peers)
 
 
+def workbooks():
+    table = study(30_000, 9)[0].round(4)
+    table.iloc[5, 3] = np.nan
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_excel(path := Path(folder, "data.xlsx"), index=False)
+        peers = {"`read_excel`": lambda: pd.read_excel(path)["y"].sum()}
+        race(
+            "`read_data`, a workbook of 30,000 × 10", lambda: clm.read_data(path)["y"].sum(), peers
+        )
+
+
 def coursework():
+    """``term-12`` is the lightest of a term's homeworks to draw, and ``term-10`` the heaviest."""
     for students, ready in [
         (100, "example"),
-        (1_000, "example"),
-        (1_000, "week-3"),
-        (1_000, "term-5"),
+        *((1_000, ready) for ready in ("example", "term-12", "term-5", "term-10")),
     ]:
         with tempfile.TemporaryDirectory() as folder:
             race_coursework(Path(folder), students, ready)
@@ -67,23 +77,36 @@ def race_coursework(folder, students, ready):
     def command(words):
         python("-m", "course_lm", *words.split(), folder=folder)
 
-    def assign():
-        shutil.rmtree(folder / "hw", ignore_errors=True)
-        command("assign a.toml --roster roster.csv --out hw")
+    def time(words):
+        def afresh():
+            out = folder / words.partition("--out ")[2]
+            if out != folder and out.exists():
+                shutil.rmtree(out) if out.is_dir() else out.unlink()
+            command(words)
+
+        race(f"`{words.split()[0]}`, `{ready}`, {students:,} students", afresh, memory=False)
 
     pd.DataFrame({"student_id": range(students)}).to_csv(folder / "roster.csv", index=False)
     command(f"new-assignment a.toml --ready {ready}")
-    race(f"`course-lm assign`, `{ready}`, {students:,} students", assign, memory=False)
+    time("assign a.toml --roster roster.csv --out hw")
+    hand_in(folder)
+    time("grade hw handed-in --out grades")
+    assert pd.read_csv(folder / "grades/gradebook.csv")["total"].min() >= 6
+    if ready == "example" and students == 1_000:
+        time("amend hw a.toml")
+        time("quiz a.toml --for moodle --variants 1000 --out quiz.xml")
+
+
+def hand_in(folder):
+    """Every student gives the right answers, in a notebook of 200 kB."""
+    (folder / "handed-in").mkdir()
     for student, entry in json.loads((folder / "hw/key.json").read_text())["students"].items():
-        path = folder / f"hw/students/{student}.ipynb"
-        notebook, outputs = json.loads(path.read_text()), [{"data": {"image/png": "A" * 200_000}}]
+        notebook = json.loads((folder / f"hw/students/{student}.ipynb").read_text())
+        outputs = [{"data": {"image/png": "A" * 200_000}}]
         for question, rows in entry["checks"].items():
             answer = rows[0]["value"] if rows else "Some words."
             record = {"variant": entry["variant"], "question": question, "answer": answer}
             record["time"] = "2027-01-01T10:00:00+00:00"
             outputs.append({"data": {RECORD_TYPE: {"records": [record]}}})
-        notebook["cells"][-1]["outputs"] = outputs
-        path.write_text(json.dumps(notebook))
-    work = "`course-lm grade`, the same, 200 kB each"
-    race(work, lambda: command("grade hw hw/students --out grades"), memory=False)
-    assert pd.read_csv(folder / "grades/gradebook.csv")["total"].min() >= 6
+        notebook["cells"][1]["outputs"] = outputs
+        (folder / f"handed-in/{student}.ipynb").write_text(json.dumps(notebook))

@@ -7,7 +7,7 @@ import sys
 import warnings
 
 import matplotlib
-from around import coursework, importing, reading
+from around import coursework, importing, reading, workbooks
 from examining import diagnostics, simulations
 from fitting import other_inputs, targets
 from harness import HEADER
@@ -16,7 +16,8 @@ from shapes import many_parts, many_terms, wide_factors
 
 SECTIONS = [
     *(targets, other_inputs, wide_factors, many_terms, many_parts),
-    *(diagnostics, simulations, classroom_labs, large_labs, importing, reading, coursework),
+    *(diagnostics, simulations, classroom_labs, large_labs, importing, reading, workbooks),
+    coursework,
 ]
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from course_lm.course import INSTALLED
 from course_lm.publishing.founding import routes
 
-OLDER = ["numpy==1.26.*", "scipy==1.12.*", "pandas==2.2.*"]
+OLDER = ["numpy==1.26.*", "scipy==1.13.*", "pandas==2.2.*"]
 TREES = "girth;volume\n" + "\n".join(f"{10 + n},5;{3 * n + n * n % 7}" for n in range(30))
 EXERCISE = '''
 import course_lm as clm

@@ -122,7 +122,7 @@ class ReadAHingeFromAPlot(Numbers):
     def best_fit(self, data: pd.DataFrame) -> tuple[float, np.ndarray]:
         x, y = data["temperature"].to_numpy(), data["gas"].to_numpy()
         fits = {
-            knot: np.linalg.lstsq(np.column_stack([x**0, x, np.maximum(x - knot, 0)]), y)
+            knot: np.linalg.lstsq(np.column_stack([x**0, x, np.maximum(x - knot, 0)]), y, None)
             for knot in range(8, 23)
         }
         knot = min(fits, key=lambda knot: fits[knot][1][0])

@@ -24,7 +24,7 @@ class WholeGroups(Simulated):
     ) -> None:
         self.name, self.columns, self.groups, self.where = name, columns, groups, where
         self.seed = seed
-        self.note = f"Your data are your own sample of {groups} groups from `{name}`."
+        self.note = f"Your data are your own sample of {groups} groups from the data set “{name}”."
 
     def draw(self, rng: np.random.Generator) -> pd.DataFrame:
         rows = table(self.name).query(self.where) if self.where else table(self.name)

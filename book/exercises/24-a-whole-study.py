@@ -28,7 +28,7 @@ def flights_with_a_code(rng: np.random.Generator) -> pd.DataFrame:
 
 
 CODED_FLIGHTS = Simulated(flights_with_a_code)
-CODED_FLIGHTS.note = "Your data are your own sample from `flights`, with some values hidden."
+CODED_FLIGHTS.note = "Your data are your own sample of the flights, with some values hidden."
 
 
 def follow_up_counts(rng: np.random.Generator) -> pd.DataFrame:

@@ -101,4 +101,4 @@ def table_of(source: Source) -> pd.DataFrame:
 
 
 def in_words(source: Source) -> str:
-    return f"`{source}`" if isinstance(source, str) else "a real data set"
+    return f"the data set “{source}”" if isinstance(source, str) else "a real data set"

@@ -18,7 +18,7 @@ def weighted_problem(data, columns, weights):
 
 
 def residuals_of(x, y):
-    return y - x @ np.linalg.lstsq(x, y)[0]
+    return y - x @ np.linalg.lstsq(x, y, rcond=None)[0]
 
 
 def leverage_of(x):
@@ -31,7 +31,7 @@ def test_the_residual_bootstrap_draws_every_possible_refit_and_no_other(mixed, w
     x, y = weighted_problem(data, ["x"], weights)
     errors = residuals_of(x, y) / np.sqrt(1 - leverage_of(x))
     resamples = np.array(list(itertools.product(errors - errors.mean(), repeat=4)))
-    possible = np.linalg.lstsq(x, (y - residuals_of(x, y) + resamples).T)[0].T
+    possible = np.linalg.lstsq(x, (y - residuals_of(x, y) + resamples).T, rcond=None)[0].T
 
     fit = clm.lm("y ~ x", data, weights=weights)
     drawn = fit.bootstrap(10_000, method="residuals", rng=1).to_numpy()
