@@ -105,7 +105,8 @@ class LeaveOneOutError(Number):
     )
 
     def solve(self, data: pd.DataFrame) -> Any:
-        fit = clm.lm("body_mass_g ~ flipper_length_mm + bill_length_mm + bill_depth_mm", data)
+        formula = "body_mass_g ~ flipper_length_mm + bill_length_mm + bill_depth_mm"
+        fit = clm.lm(formula, data)
         errors = fit.residuals / (1 - clm.influence(fit)["leverage"])
         return np.sqrt(np.mean(errors**2))
 
