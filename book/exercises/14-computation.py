@@ -83,7 +83,7 @@ class ConditionNumberByHand(Number):
             "You did not scale the columns, so that mostly measures their units.": (
                 np.linalg.cond(X)
             ),
-            "That is the condition number of X'X. Take the SVD of the design itself.": (
+            "That is the condition number of XᵀX. Take the SVD of the design itself.": (
                 np.linalg.cond(scaled) ** 2
             ),
             "You left out the column of ones.": np.linalg.cond(scaled[:, 1:]),
@@ -296,16 +296,16 @@ class DigitsToExpect(Choice):
         "c": "The condition number affects both methods, and one of them squares it.",
         "d": "QR avoids squaring the condition number, but it still loses some digits.",
     }
-    hint = "Count the powers of ten in the condition number of X, and then in that of X'X."
+    hint = "Count the powers of ten in the condition number of X, and then in that of XᵀX."
     explanation = (
         "QR works on X, and loses about one digit for each power of ten in its condition number. "
-        "The normal equations work on X'X, whose condition number is the square."
+        "The normal equations work on XᵀX, whose condition number is the square."
     )
 
 
 class BackSubstitution(Numbers):
     """A simulated design with three columns has been decomposed as X = QR. The output shows the
-    matrix R and the vector Q'y. Find the three least-squares coefficients.
+    matrix R and the vector Qᵀy. Find the three least-squares coefficients.
     """
 
     id = "back-substitution-by-hand"
@@ -316,7 +316,7 @@ class BackSubstitution(Numbers):
     data = Simulated(triangular_system)
     labels = ("b1", "b2", "b3")
     within = 0.01
-    hint = "Each row of R, times the coefficients, equals that row of Q'y. Start with the last row."
+    hint = "Each row of R, times the coefficients, equals that row of Qᵀy. Start with the last row."
     explanation = (
         "The last equation has one unknown. Each equation above it adds one more, so no matrix "
         "needs to be inverted."
@@ -324,7 +324,7 @@ class BackSubstitution(Numbers):
 
     def show(self, data: pd.DataFrame) -> Any:
         rows = [f"{a:3d} {b:3d} {c:3d}    {right:5d}" for a, b, c, right in data.to_numpy()]
-        return "\n".join(["      R          Q'y", *rows])
+        return "\n".join(["      R          Qᵀy", *rows])
 
     def solve(self, data: pd.DataFrame) -> Any:
         return np.linalg.solve(data[["R1", "R2", "R3"]], data["Qty"]).round(6)
@@ -467,10 +467,10 @@ class ProveTheQrEquations(Written):
     section = "QR: one column at a time"
     skill = "prove"
     difficulty = "hard"
-    hint = "The transpose of QR is R'Q'. For the second part, write the fitted values with Q and z."
+    hint = "The transpose of QR is RᵀQᵀ. For the second part, write the fitted values with Q and z."
     rubric = (
-        "substitutes X = QR into the normal equations, and uses Q'Q = I",
-        "removes R' from both sides, and says that it has an inverse",
+        "substitutes X = QR into the normal equations, and uses QᵀQ = I",
+        "removes Rᵀ from both sides, and says that it has an inverse",
         "shows that the fitted values are Qz, and expands the sum of squared residuals",
         "says that subtracting two nearly equal numbers leaves few right digits",
     )
