@@ -71,7 +71,8 @@ class IntervalForASmallWatershed(Interval):
     def solve(self, data: pd.DataFrame) -> Any:
         formula = "log(peak_flow) ~ log(area) + I(log(area)^2) + precipitation + elevation"
         site = {"area": 20, "precipitation": 38, "elevation": 835}
-        return np.exp(clm.lm(formula, data).predict(site, interval="prediction", level=0.9))
+        fit = clm.lm(formula, data)
+        return np.exp(fit.predict(site, interval="prediction", level=0.9))
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, site = clm.lm(LOG_CURVE, data), {"area": 20, "precipitation": 38, "elevation": 835}
@@ -99,7 +100,7 @@ class LeverageOfANewSite(Numbers):
     difficulty = "medium"
     data = SOME_WATERSHEDS
     labels = ("new", "largest")
-    hint = "The leverage is x'(X'X)⁻¹x, where x starts with a 1. `clm.influence` has the others."
+    hint = "The leverage is xᵀ(XᵀX)⁻¹x, where x starts with a 1. `clm.influence` has the others."
     explanation = (
         "The new watershed's leverage is far above any that was observed. In these data a wet "
         "watershed is large and low, and this one is small and high, so a prediction for it would "
@@ -205,7 +206,8 @@ class HowOftenTheLimitIsPassed(Number):
         upper = first.predict(site, interval="prediction", level=0.9)["upper"].iloc[0]
         formula = "log(peak_flow) ~ log(area) + I(log(area)^2) + precipitation + elevation"
         truth = clm.lm(formula, data)
-        logs = np.random.default_rng(1).normal(truth.predict(site).iloc[0, 0], truth.rse, 100_000)
+        mean = truth.predict(site)["fit"].iloc[0]
+        logs = np.random.default_rng(1).normal(mean, truth.rse, 100_000)
         return np.mean(np.exp(logs) > upper)
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
