@@ -352,9 +352,9 @@ def group_sizes(rng: np.random.Generator) -> pd.DataFrame:
 class FalsePositivesAmongPairs(Number):
     """`data` lists the groups of a planned study, which all have the same `size`. Suppose that
     every response is normal, with the same mean and a *known* standard deviation of 1. The
-    researcher will call two groups different if their means are more than 1.96 × √(2 / size) apart.
-    Simulate 20,000 studies. In what share of them, between 0 and 1, is at least one pair called
-    different?
+    researcher will call two groups different if their means differ by more than
+    `1.96 * np.sqrt(2 / size)`. Simulate 20,000 studies. In what share of them, between 0 and 1, is
+    at least one pair called different?
     """
 
     id = "family-wise-rate-simulated"
