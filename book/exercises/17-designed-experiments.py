@@ -128,7 +128,7 @@ class TheForgottenPairs(Number):
 
     def solve(self, data: pd.DataFrame) -> Any:
         fit = clm.lm("bushels ~ site + variety", data)
-        return fit.std_error.iloc[-1]  # the last row is a variety's difference from the baseline
+        return fit.std_error.iloc[-1]  # one variety minus the baseline
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, unblocked = clm.lm("bushels ~ site + variety", data), clm.lm("bushels ~ variety", data)
@@ -395,7 +395,8 @@ class PowerForAnInteraction(Number):
         from scipy import stats
 
         n, sigma, extra = data.loc[0, ["per_cell", "sigma", "extra"]]
-        y = np.random.default_rng(1).normal(0, sigma, (5000, 4, n))  # experiment, cell, unit
+        rng = np.random.default_rng(1)
+        y = rng.normal(0, sigma, (5000, 4, n))  # experiment, cell, unit
         y[:, 3] += extra
         interaction = y.mean(axis=2) @ [1, -1, -1, 1]
         rse = np.sqrt(y.var(axis=2, ddof=1).mean(axis=1))
