@@ -83,7 +83,7 @@ class ConditionNumberByHand(Number):
             "You did not scale the columns, so that mostly measures their units.": (
                 np.linalg.cond(X)
             ),
-            "That is the condition number of XᵀX. Take the SVD of the design itself.": (
+            "That is the condition number of X'X. Take the SVD of the design itself.": (
                 np.linalg.cond(scaled) ** 2
             ),
             "You left out the column of ones.": np.linalg.cond(scaled[:, 1:]),
@@ -296,10 +296,10 @@ class DigitsToExpect(Choice):
         "c": "The condition number affects both methods, and one of them squares it.",
         "d": "QR avoids squaring the condition number, but it still loses some digits.",
     }
-    hint = "Count the powers of ten in the condition number of X, and then in that of XᵀX."
+    hint = "Count the powers of ten in the condition number of X, and then in that of X'X."
     explanation = (
         "QR works on X, and loses about one digit for each power of ten in its condition number. "
-        "The normal equations work on XᵀX, whose condition number is the square."
+        "The normal equations work on X'X, whose condition number is the square."
     )
 
 

@@ -100,7 +100,7 @@ class LeverageOfANewSite(Numbers):
     difficulty = "medium"
     data = SOME_WATERSHEDS
     labels = ("new", "largest")
-    hint = "The leverage is xᵀ(XᵀX)⁻¹x, where x starts with a 1. `clm.influence` has the others."
+    hint = "The leverage is x'(X'X)⁻¹x, where x starts with a 1. `clm.influence` has the others."
     explanation = (
         "The new watershed's leverage is far above any that was observed. In these data a wet "
         "watershed is large and low, and this one is small and high, so a prediction for it would "
