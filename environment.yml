@@ -39,4 +39,4 @@ dependencies:
   - pip:
       - axe-playwright-python
       - font-source-serif-pro
-      - -e .[book,quiz]
+      - -e .[book]

@@ -262,3 +262,13 @@ def test_a_later_release_changes_only_what_the_instructor_has_not(monkeypatch, c
     capsys.readouterr()
     assert main(["update"]) == 0
     assert "already" in capsys.readouterr().out
+
+
+def test_a_stored_record_of_a_release_still_tells_an_untouched_file_from_an_edited_one():
+    with zipfile.ZipFile(Path(__file__).with_name("release-format-1.zip")) as frozen:
+        frozen.extractall()
+    chapter, table = Path("book/chapters/04-prediction.ipynb"), Path("datasets/lakes.csv")
+    table.write_text("mine\n1\n")
+    assert main(["update"]) == 0
+    assert chapter.read_bytes() == (INSTALLED / chapter).read_bytes()
+    assert table.read_text() == "mine\n1\n"
