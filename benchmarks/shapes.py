@@ -2,11 +2,9 @@
 
 import numpy as np
 import pyfixest
-import statsmodels.formula.api as smf
 from examining import race_after_fit
 from fitting import study
 from harness import race
-from statsmodels.stats.diagnostic import acorr_ljungbox
 
 import course_lm as clm
 
@@ -69,13 +67,6 @@ def many_parts():
         300,
         lambda fit, _: fit.cross_validate(folds=1_500, rng=1),
     )
-    data, formula = study(300_000, 2)
-    race(
-        "`ljung_box_test`, all lags of 300,000 rows",
-        lambda: clm.lm(formula, data).ljung_box_test(lags=299_999).statistic,
-        {
-            "statsmodels": lambda: acorr_ljungbox(smf.ols(formula, data).fit().resid, [299_999])[
-                "lb_stat"
-            ]
-        },
+    race_after_fit(
+        "`ljung_box_test`, all lags", 300_000, 2, lambda fit, _: fit.ljung_box_test(lags=299_999)
     )
