@@ -285,17 +285,18 @@ class WhichScaleIsStraight(Choice):
     difficulty = "easy"
     data = Simulated(straight_on_one_scale)
     options = {
-        "a": "Adding 1 to `x` always changes `y` by the same amount.",
-        "b": "Doubling `x` always changes `y` by the same amount.",
-        "c": "Adding 1 to `x` always multiplies `y` by the same number.",
-        "d": "Doubling `x` always multiplies `y` by the same number.",
+        "a": "Adding 1 to `x` always multiplies `y` by the same number.",
+        "b": "Adding 1 to `x` always changes `y` by the same amount.",
+        "c": "Doubling `x` always multiplies `y` by the same number.",
+        "d": "Doubling `x` always changes `y` by the same amount.",
     }
     why_not = {
-        "a": "That needs a straight band with no logs, in plot A. That plot bends.",
-        "b": "That needs a straight band of y against log(x), in plot B. That plot bends.",
-        "c": "That needs a straight band of log(y) against x, in plot C. That plot bends.",
-        "d": "That needs a straight band with both logs, in plot D. That plot bends.",
+        "a": "That needs a straight band of log(y) against x, in plot 3. That plot bends.",
+        "b": "That needs a straight band with no logs, in plot 1. That plot bends.",
+        "c": "That needs a straight band with both logs, in plot 4. That plot bends.",
+        "d": "That needs a straight band of y against log(x), in plot 2. That plot bends.",
     }
+    option_for_each_plot = "bdac"  # not in order, so that the student must read the axes
     hint = "Equal steps along a log axis are equal multipliers of the variable itself."
     explanation = (
         "A straight band means that equal steps in x go with equal steps in y. On a plain axis a "
@@ -312,22 +313,23 @@ class WhichScaleIsStraight(Choice):
 
     def show(self, data: pd.DataFrame) -> Any:
         sketches = []
-        for title, (across, x, up, y) in zip("ABCD", self.scales(data), strict=True):
-            sketches.append(Sketch.around(across, x, up, y, title))
+        for number, (across, x, up, y) in enumerate(self.scales(data), 1):
+            sketches.append(Sketch.around(across, x, up, y, f"Plot {number}"))
             sketches[-1].points(x, y, "data", size=6)
         return sketches
 
     def solve(self, data: pd.DataFrame) -> Any:
-        return "abcd"[np.argmax(self.straightness(data))]
+        return self.option_for_each_plot[np.argmax(self.straightness(data))]
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
         return sorted(self.straightness(data))[-2] < 0.965
 
     def working(self, data: pd.DataFrame) -> str:
         letter = self.solve(data)
-        across, _, up, _ = self.scales(data)["abcd".index(letter)]
+        place = self.option_for_each_plot.index(letter)
+        across, _, up, _ = self.scales(data)[place]
         return (
-            f"Plot {letter.upper()} is straight, so the model is `{up} ~ {across}`. "
+            f"Plot {place + 1} is straight, so the model is `{up} ~ {across}`. "
             f"{self.options[letter]}"
         )
 
@@ -466,7 +468,7 @@ class FoodIntervalFromLogs(Interval):
         return round(centre, 3), round(float(np.hypot(error, fit.rse)), 3), round(float(t), 3)
 
     def show(self, data: pd.DataFrame) -> Any:
-        names = ["predicted log(food)", "standard error for one new household", "t for 95%"]
+        names = ["predicted log(food)", "SE for one new household", "t for 95%"]
         return pd.Series(self.printed(data), names)
 
     def solve(self, data: pd.DataFrame) -> Any:
@@ -527,7 +529,8 @@ class TimeInTheAir(Numbers):
     def solve(self, data: pd.DataFrame) -> Any:
         fit = clm.lm("log(air_time) ~ log(distance)", data)
         flight = fit.predict({"distance": 1000}, interval="prediction", original_scale=True)
-        return [2 ** fit.coef["log(distance)"], flight["fit"].iloc[0], flight["upper"].iloc[0]]
+        median, _, upper = flight.iloc[0]
+        return [2 ** fit.coef["log(distance)"], median, upper]
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, (a, b, c) = clm.lm("log(air_time) ~ log(distance)", data), self.solve(data)
