@@ -543,7 +543,8 @@ class CarbonDioxideInRuns(Numbers):
         line = clm.lm("co2 ~ year", data)
         curve = clm.lm("co2 ~ poly(year, 2)", data)
         table = clm.coef_table(line, cov="newey-west", lags=3)
-        return [clm.durbin_watson(line), table.loc["year", "std_error"], clm.durbin_watson(curve)]
+        error = table.loc["year", "std_error"]
+        return [clm.durbin_watson(line), error, clm.durbin_watson(curve)]
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, _, c = self.solve(data)
