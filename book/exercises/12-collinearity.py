@@ -118,7 +118,7 @@ class DroppingBothTwins(Number):
 
     id = "dropping-both-collinear"
     title = "Two t tests are not one F test"
-    section = "What it spoils, and what it spares"
+    section = "What the data can still answer"
     difficulty = "medium"
     skill = "find the mistake"
     data = BODY_FAT
@@ -230,7 +230,7 @@ class AdviseTheCooperative(Written):
 
     id = "advise-on-a-blend"
     title = "Advise the cooperative"
-    section = "What it spoils, and what it spares"
+    section = "What the data can still answer"
     difficulty = "hard"
     data = Simulated(fields_fed_a_blend, seed=2)
     hint = "Plot one nutrient against the other, and mark where each question lies on that plot."
@@ -410,10 +410,10 @@ class StandardErrorWithoutCollinearity(Number):
     def show(self, data: pd.DataFrame) -> Any:
         fit = clm.lm("pressure ~ .", data)
         table = pd.DataFrame({"slope": fit.coef, "std_error": fit.std_error}).iloc[1:]
-        return table.assign(auxiliary_R2=1 - 1 / clm.vif(fit)["vif"]).round(3)
+        return table.assign(R2=1 - 1 / clm.vif(fit)["vif"]).round(3)
 
     def printed(self, data: pd.DataFrame) -> Any:
-        return self.show(data).loc["age", ["std_error", "auxiliary_R2"]]
+        return self.show(data).loc["age", ["std_error", "R2"]]
 
     def solve(self, data: pd.DataFrame) -> Any:
         std_error, r_squared = self.printed(data)
@@ -453,7 +453,7 @@ class TwoWeighings(Numbers):
 
     id = "two-weighings"
     title = "Two weights, or a weight and a gain"
-    section = "What it spoils, and what it spares"
+    section = "What the data can still answer"
     skill = "case study"
     difficulty = "hard"
     labels = ("a", "b", "c")
