@@ -285,14 +285,15 @@ class SpotTheInfluentialPoint(Choice):
 
     def show(self, data: pd.DataFrame) -> Any:
         fitted = clm.lm("y ~ x", data).fitted
-        sketch = Sketch.around("x", data["x"], "y", [data["y"] + 2, fitted, data["y"] - 2])
+        step = 0.14 * np.ptp([data["y"] + 2, fitted, data["y"]])
+        letters = data["y"] - step * (data["y"] < fitted)  # on the side away from the line
+        sketch = Sketch.around("x", data["x"], "y", [data["y"] + 2, fitted, letters])
         ends = [data["x"].idxmin(), data["x"].idxmax()]
         sketch.line(data["x"][ends], fitted[ends], "fit")
         sketch.points(data["x"][4:], data["y"][4:], "data", size=5)
         sketch.points(data["x"][:4], data["y"][:4], 1, size=9)
-        under = 0.11 * np.ptp(sketch.y_limits)  # each letter is on the side away from the line
-        for row, x, y, mark in data.head(4).itertuples():
-            sketch.text(x, y if y > fitted[row] else y - under, mark)
+        for x, height, mark in data.assign(y=letters).head(4).to_numpy():
+            sketch.text(x, height, mark)
         return sketch
 
     def solve(self, data: pd.DataFrame) -> str:
