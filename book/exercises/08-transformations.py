@@ -256,7 +256,7 @@ class ChangeOfUnitUnderALog(Choice):
     }
     hint = "log(10,000 × y) = log(10,000) + log(y)."
     explanation = (
-        "Every response rises by the same amount, so only the intercept changes. The slope and the "
+        "Every log rises by the same amount, so only the intercept changes. The slope and the "
         "RSE describe ratios between lakes, and a ratio is the same in any unit."
     )
 
