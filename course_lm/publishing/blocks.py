@@ -50,7 +50,7 @@ def contents(course: Course, page: Path, stored: str) -> str:
     for caption, chapters in itertools.groupby(course.chapters, lambda c: course.pages[c.path]):
         lines = [
             f"- [Chapter {c.number}, {c.title}]({relative_link(c.path, page)})"
-            + (f": {c.aim}." if c.aim else "")
+            + (f"\\\n  {c.aim[0].upper()}{c.aim[1:]}." if c.aim else "")
             for c in chapters
         ]
         parts += [f"**{literally(caption)}**" if caption else "", "\n".join(lines)]

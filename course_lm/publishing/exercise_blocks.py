@@ -16,8 +16,8 @@ from course_lm.publishing.markup import TEMPLATES
 from course_lm.teaching.catalogue import Listing
 from course_lm.teaching.check_table import otherwise, out_of_order
 from course_lm.teaching.exhibits import as_html
-from course_lm.teaching.kinds import Withheld, Written
-from course_lm.teaching.notebooks import practice_cells, variable_names
+from course_lm.teaching.kinds import Choice, Exercise, Model, Numbers, Withheld, Written
+from course_lm.teaching.notebooks import calling_the_data, practice_cells, variable_names
 from course_lm.teaching.practice import LAST_VERSION, MARKS
 from course_lm.teaching.solutions import worked_solution
 from course_lm.teaching.variant import Variant
@@ -43,7 +43,7 @@ class ExerciseBlock:
     def __init__(self, listing: Listing, edition: Edition) -> None:
         assert listing.chapter, "only a chapter's exercises are shown"
         self.listing, self.exercise, self.course = listing, listing.exercise, edition.course
-        self.page = listing.chapter.path
+        self.edition, self.page = edition, listing.chapter.path
         self.has_box = not (
             self.exercise.id in edition.withheld or isinstance(self.exercise, Withheld)
         )
@@ -65,8 +65,14 @@ class ExerciseBlock:
     def opening(self, prompt: str) -> str:
         """Put the exercise's marks between its heading and its question."""
         heading, _, question = prompt.partition("\n\n")
+        if self.has_box:  # the box has an instruction of its own
+            question = question.removesuffix(self.as_in_the_prompt(self.exercise.instruction()))
         mark = "" if self.exercise.needs_computer else "<span>No computer needed</span>"
         return f'{heading}\n\n<p class="course-marks" id="{self.anchor}">{mark}</p>\n\n{question}'
+
+    def as_in_the_prompt(self, markdown: str) -> str:
+        table = variable_names(self.listing.number)[1]
+        return self.edition.text(calling_the_data(table, markdown), self.page)
 
     def ending(self) -> str:
         """Return Markdown. Each ``data-part`` is what another version replaces."""
@@ -108,8 +114,11 @@ class ExerciseBlock:
         return TEMPLATES.get_template("links.html").render(downloads=links, others={})
 
     def box(self) -> str:
+        options = self.exercise.options if isinstance(self.exercise, Choice) else {}
         form = TEMPLATES.get_template("answer_box.html").render(
             exercise=self.exercise,
+            instruction=self.as_in_the_prompt(instruction_for_a_box(self.exercise)),
+            options={letter: self.as_in_the_prompt(text) for letter, text in options.items()},
             entry=self.entry,
             check=self.check(self.practice),
             versions=self.versions_place if self.has_versions else "",
@@ -133,7 +142,7 @@ class ExerciseBlock:
             figures = f"**Figures.** {variant.figures}" if variant.figures else ""
             return {"rubric": list(map(inline, exercise.rubric)), "figures": inline(figures)}
         return {
-            "kind": exercise.kind,
+            "model_digits": model_digits(exercise),
             "rows": [
                 {**row, "message": inline(MARKS[row["verdict"]] + row["message"])}
                 for row in variant.rows
@@ -142,6 +151,23 @@ class ExerciseBlock:
             "swapped": inline(MARKS["slip"] + out_of_order(exercise.form)),
             "labels": exercise.form["labels"] if exercise.kind == "numbers" else [],
         }
+
+
+def instruction_for_a_box(exercise: Exercise) -> str:
+    """A notebook asks for a list, a fit or a letter. The site has boxes and buttons."""
+    if digits := model_digits(exercise):
+        return (
+            "*Fit the model, and copy these numbers from its summary. Give the RSE and R² to at "
+            f"least {digits} significant digits.*"
+        )
+    if isinstance(exercise, Numbers):
+        return f"*Give each number {exercise.precision()}.*"
+    return "*Choose one.*" if isinstance(exercise, Choice) else exercise.instruction()
+
+
+def model_digits(exercise: Exercise) -> int | None:
+    """A notebook hands over the fit itself. A box takes a digit less, since it is typed."""
+    return exercise.digits - 1 if isinstance(exercise, Model) and exercise.within is None else None
 
 
 def introduction(blocks: list[ExerciseBlock]) -> str:

@@ -1,5 +1,6 @@
 """Finish the pages that Sphinx has written: search, glossary terms, the look and the weight."""
 
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -8,8 +9,14 @@ from course_lm.publishing.built import BuiltPage
 from course_lm.publishing.glossary import mark_terms, read_terms
 from course_lm.publishing.lightening import drop_unused_scripts, load_when_reached
 from course_lm.publishing.search import write_search
+from course_lm.publishing.tables import tidy_tables
 
 SEARCH_SCRIPTS = ("lunr.js", "sections.js", "search.js", "maths.js", "mathjax/startup.js")
+FOLDS = {"source": "the code", "outputs": "the output", "content": "the code and its output"}
+SHORT_CODE = 16
+"""Code of up to this many characters is never broken."""
+JOINTS = re.compile(r"(?<=\()(?!\))|(?<=::)|(?<=[)\]])(?=[.\[$])|(?<=\w{5})(?=\.\w{5})")
+"""Where a long call may break: after ``(`` or ``::``, and before a method or an index."""
 
 
 def finish_pages(course: Course, site: Path, pdf: str | None) -> None:
@@ -23,6 +30,9 @@ def finish_pages(course: Course, site: Path, pdf: str | None) -> None:
     lay_out_front(next(iter(pages.values())), pdf)
     for page in pages.values():
         set_apart(page)
+        name_folds(page)
+        tidy_tables(page.article)
+        break_code_at_joints(page)
         load_when_reached(page)
         page.save()
 
@@ -42,6 +52,28 @@ def set_apart(page: BuiltPage) -> None:
             box = paragraph.wrap(page.tag("div", class_="course-quick-check"))
             while answer.parent is not box and box.next_sibling is not None:
                 box.append(box.next_sibling)
+
+
+def name_folds(page: BuiltPage) -> None:
+    """Say "Show the code" where MyST-NB says "Show code cell source"."""
+    for title in page.article.select("details.hide > summary > p"):
+        verb, _, kind = title.get_text().partition(" code cell ")
+        if kind in FOLDS:
+            title.string = f"{verb} {FOLDS[kind]}"
+            del title.find_parents("summary")[0]["aria-label"]
+
+
+def break_code_at_joints(page: BuiltPage) -> None:
+    """A table's code breaks only between its ``pre`` parts, so a long call is given more."""
+    for code in page.article.select("code.literal"):
+        if len(code.get_text()) <= SHORT_CODE:
+            code["class"] = " ".join([*code.get_attribute_list("class"), "course-whole"])
+    for word in page.article.select("td code .pre"):
+        if len(word.get_text()) > SHORT_CODE:
+            parts = [page.tag("span", part, class_="pre") for part in JOINTS.split(word.get_text())]
+            word.replace_with(*parts)
+            for part in parts[1:]:
+                part.insert_before(page.soup.new_tag("wbr"))
 
 
 def lay_out_front(page: BuiltPage, pdf: str | None) -> None:

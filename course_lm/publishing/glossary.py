@@ -45,11 +45,13 @@ def mark_terms(page: BuiltPage, terms: list[Term]) -> None:
     longest_first = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
     pattern, seen = re.compile(rf"(?<![\w-])({longest_first})(s?)(?![\w-])"), set()
     for text in list(filter(is_prose, page.article.find_all(string=pattern))):
-        is_bold, done = bool(text.find_parent("strong")), 0
+        bold, done = text.find_parent("strong"), 0
         parts: list[str | Tag] = []
         for found in pattern.finditer(text):
             term = by_name[found[1]]
-            is_taught_here = is_bold and term.taught_at.partition("#")[0] == page.address()
+            if bold and found[0] != bold.get_text().rstrip(".:"):
+                continue  # a part of a longer term, such as "errors" in "sum of squared errors"
+            is_taught_here = bold and term.taught_at.partition("#")[0] == page.address()
             if is_taught_here or not (found[1].lower() in EVERYDAY or id(term) in seen):
                 seen.add(id(term))
                 word = page.tag("span", found[0], class_="course-term", role="button", tabindex="0")

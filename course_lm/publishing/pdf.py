@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from pypdf import PdfReader
 
@@ -14,7 +14,8 @@ from course_lm.printing import print_to_pdf
 from course_lm.publishing.markup import TEMPLATES
 
 ONLY_ON_SCREEN = (
-    ".course-links, .course-starter, .headerlink, .above-input, [popover], form, input, script"
+    ".course-links, .course-starter, .headerlink, .above-input, [popover], input, script, "
+    "form > :not(.course-instruction, .course-option)"
 )
 
 
@@ -55,6 +56,7 @@ def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
         (article,) = page.select("article")
         for only_on_screen in article.select(ONLY_ON_SCREEN):
             only_on_screen.decompose()
+        put_solutions_last(page, article)
         for fold in article.select("details"):
             fold["open"] = ""
         for image in article.select("img"):
@@ -64,3 +66,13 @@ def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
         yield path, article.select("h1")[0].get_text(), Markup(article)
         following = page.select_one("link[rel=next]")
         path = urljoin(path, str(following["href"])) if following else ""
+
+
+def put_solutions_last(page: BeautifulSoup, article: Tag) -> None:
+    """Paper has no folds, so a solution must not stand under its question."""
+    if exercises := article.select(".course-practice"):
+        article.append(page.new_tag("h2", string="Hints and solutions"))
+    for exercise in exercises:
+        title = exercise.find_all_previous("h3", limit=1)[0].get_text()
+        article.append(page.new_tag("h4", string=title.rpartition(" (")[0]))
+        article.extend(exercise.select(".course-hint, .course-solution"))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from bs4 import BeautifulSoup
 from markupsafe import Markup
 from nbformat import NotebookNode
 
@@ -20,7 +21,11 @@ from course_lm.publishing.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
 from course_lm.publishing.quotations import alt_text
 from course_lm.publishing.running import as_node
+from course_lm.publishing.tables import tidy_tables
 from course_lm.teaching.notebooks import Notebook
+
+END_OF_SENTENCE = re.compile(r"(?<!\\)(?<!\\right)[.,;](?=\s*(\\end\{\w+\}\s*)?\Z)")
+SERIES_FOOTER = re.compile(r"\n(Name: .*, )?dtype: \w+\Z")
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ def make_slide(cell: NotebookNode) -> Slide:
     marks, is_text = cell.metadata.slide, cell.cell_type == "markdown"
     equations = re.findall(r"\$\$(.+?)\$\$", cell.source, re.DOTALL) if is_text else []
     equations = [] if "answer" in marks else equations  # which could give it away
+    equations = [END_OF_SENTENCE.sub("", equation) for equation in equations]
     shown = [as_html(output, alt_text(cell)) for output in cell.get("outputs", [])]
     title, notes, answer = (marks.get(part, "") for part in ("title", "notes", "answer"))
     return Slide(title, marks.get("points", []), equations, shown, notes, answer)
@@ -66,13 +72,11 @@ def as_html(output: NotebookNode, alt: str) -> Markup:
     if "image/png" in data:
         image = Markup('<img class="figure" alt="{}" src="data:image/png;base64,{}">')
         return image.format(alt, data["image/png"].strip())
-    if (
-        "text/html" in data and "course-summary" not in data["text/html"]
-    ):  # R's text is more compact
-        return Markup('<div class="output">{}</div>').format(Markup(data["text/html"]))
+    html = data.get("text/html", "")
+    if html and "course-summary" not in html:  # for a summary, R's text is more compact
+        tidy_tables(soup := BeautifulSoup(html, "html.parser"))
+        return Markup('<div class="output">{}</div>').format(Markup(soup))
     kind = "warning" if output.get("name") == "stderr" else "output"
-    text = output.get("text") or data.get("text/plain", "")
-    lines = [
-        textwrap.fill(line, 60) if len(line) > 85 else line for line in text.rstrip().split("\n")
-    ]
+    text = SERIES_FOOTER.sub("", (output.get("text") or data.get("text/plain", "")).rstrip())
+    lines = [textwrap.fill(line, 60) if len(line) > 85 else line for line in text.split("\n")]
     return Markup('<pre class="{}">{}</pre>').format(kind, "\n".join(lines))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-SCRIPTS = ("study-files.js", "study-answers.js", "study-progress.js", "study-boxes.js")
+SCRIPTS = tuple(f"study-{name}.js" for name in ("files", "storage", "answers", "progress", "boxes"))
 """Each uses those before it. They are not modules, which a page opened from disk cannot load."""
 STORAGE_THAT_FORGETS = (
     "<script>try { localStorage.length } catch { Object.defineProperty(window, 'localStorage', "

@@ -13,6 +13,7 @@ from pypdf import PdfReader
 from course_lm.cli import main
 from course_lm.course import INSTALLED
 from course_lm.printing import find_chromium
+from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() or sys.platform == "win32", reason="needs Chromium and a POSIX shell"
@@ -20,6 +21,18 @@ pytestmark = pytest.mark.skipif(
 CONFINED = """#!/bin/sh
 case "$*" in *"{hidden}"*) echo "No such file" >&2; exit 1;; esac
 exec "{chromium}" "$@"
+"""
+EXERCISES = """
+from course_lm.teaching import Choice
+
+class Trees(Choice):
+    "Which tree drops its needles?"
+    id, title, hint, explanation = "trees", "Trees", "Think of autumn.", "It is bare in winter."
+    options, correct, why_not = {"a": "The larch.", "b": "The pine."}, "a", {"b": "It is green."}
+
+class Birds(Trees):
+    "Which tree do crossbills visit?"
+    id = title = "birds"
 """
 
 
@@ -34,7 +47,10 @@ def test_the_contents_give_each_chapters_page_and_the_site_links_to_the_book(mon
     Path("book/index.md").write_text("# Front\n")
     Path("book/chapters/long.md").write_text("# Lakes\n\n" + "A line.\n\n" * 100)
     Path("book/chapters/short one.md").write_text("# Larches\n\nA line.\n")
-    chapters = "- file: book/chapters/long\n- file: book/chapters/short one"
+    Path("book/chapters/quiz.ipynb").write_text(as_text(notebook([markdown_cell("a", "# Quiz")])))
+    Path("book/exercises").mkdir()
+    Path("book/exercises/quiz.py").write_text(EXERCISES)
+    chapters = "".join(f"- file: book/chapters/{name}\n" for name in ("long", "short one", "quiz"))
     Path("_toc.yml").write_text(f"format: jb-book\nroot: book/index\nchapters:\n{chapters}")
     shutil.copy(INSTALLED / "_config.yml", ".")
     assert main(["build", "--out", "site", "--pdf"]) == 0
@@ -46,4 +62,7 @@ def test_the_contents_give_each_chapters_page_and_the_site_links_to_the_book(mon
         (page,) = (number for number, text in enumerate(rest, start=2) if title in text)
         assert re.search(rf"{title}\s*{page}\b", contents)
     assert page > 4
+    in_order = ["needles?", "The pine.", "crossbills", "Hints and solutions", "autumn", "winter"]
+    places = [rest[-1].index(words) for words in in_order]
+    assert places == sorted(places)
     assert not list(Path("site").glob(".printing*"))

@@ -8,12 +8,14 @@ from io import BytesIO
 from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 import course_lm as clm
 from course_lm.course import INSTALLED, Course
+from course_lm.display import sketch
 from course_lm.printing import OFFLINE, find_chromium
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.site import build_site
@@ -23,12 +25,22 @@ expect.set_options(timeout=60_000)
 OURS = Edition(Course(INSTALLED))
 CHAPTERS = [chapter.name for chapter in OURS.course.chapters]
 PREDICTION, DECK = "book/chapters/04-prediction.html", "slides/04-prediction.html"
+LINE = "book/chapters/01-least-squares-line.html"
 PHONE = {"width": 360, "height": 740}
 GLOSSARY = re.findall(
     r"^\| (.+?) \| (.+) \| \[\d+\]\(\.\./(chapters/.+)\.ipynb#(.+)\) \|$",
     (INSTALLED / "book/reference/glossary.md").read_text("utf-8"),
     re.MULTILINE,
 )
+LOADED_FONTS = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family)"
+PARTED_PUNCTUATION = """(all) => all.filter((formula) => {
+  const after = formula.closest("span.math")?.nextSibling;
+  if (!/^[.,;:?)]/.test(after?.nodeValue)) return false;
+  const mark = new Range();
+  mark.setStart(after, 0);
+  mark.setEnd(after, 1);
+  return mark.getBoundingClientRect().left < formula.firstChild.getBoundingClientRect().right - 2;
+}).map((formula) => formula.closest("span.math").nextSibling.nodeValue)"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -60,7 +72,7 @@ def browser():
 
 def tab_at(browser, address):
     """A tab that fails its test on any error, and on any request outside the site."""
-    context, trouble = browser.new_context(base_url=address), []
+    context, trouble = browser.new_context(base_url=address, has_touch=True), []
     page = context.new_page()
     page.on("console", lambda m: m.type == "error" and trouble.append(m.text))
     page.on("pageerror", lambda error: trouble.append(str(error)))
@@ -123,7 +135,7 @@ def test_the_passage_that_teaches_a_term_comes_first_for_every_term(disk_page):
     ],
 )
 def test_a_search_from_a_chapter_leads_to_the_section(page, query, heading):
-    visit(page, "book/chapters/01-least-squares-line.html")
+    visit(page, LINE)
     page.locator(".search-button__button:visible").first.click()
     page.keyboard.type(query + "\n")
     page.locator("ul.search a").first.click()
@@ -172,6 +184,9 @@ def test_a_word_with_another_meaning_is_not_taken_for_the_term(disk_page):
     visit(disk_page, "book/chapters/08-transformations.html")
     assert " power " in disk_page.inner_text("article")
     assert "power" not in disk_page.locator(".course-term").all_text_contents()
+    visit(disk_page, LINE)
+    longer = disk_page.locator("strong", has_text="sum of squared errors").first
+    assert "errors" not in longer.locator(".course-term").all_text_contents()
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
@@ -188,6 +203,8 @@ def test_on_a_phone_formulas_fit_and_the_marked_passages_are_set_apart(disk_page
     assert disk_page.locator(".course-key-idea").count() == text.count("> **Key idea.**")
     checks = disk_page.locator(".course-quick-check > details")
     assert checks.count() == text.count("**Quick check.**")
+    assert disk_page.eval_on_selector_all("article mjx-container", PARTED_PUNCTUATION) == []
+    assert "outside their limits" not in disk_page.inner_text("article")  # no frame is cut
 
 
 def test_what_scrolls_says_so_and_only_while_it_scrolls(page):
@@ -215,6 +232,87 @@ def test_a_columns_name_is_not_broken(page, width):
     assert set(lines) == {1}
 
 
+def test_a_table_of_calls_fits_a_desktop_and_is_a_list_on_a_phone(page):
+    visit(page, "book/reference/from-r.html")
+    fits = """[...document.querySelectorAll("article table")]
+      .every((table) => table.scrollWidth <= table.clientWidth + 1)"""
+    for width, header_is_shown in [(1280, True), (360, False), (1280, True)]:
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(page.locator("article thead").first).to_be_visible(visible=header_is_shown)
+        page.wait_for_function(fits)
+    expect(page.locator("td").filter(has_text='clm.influence(fit)["leverage"]')).to_have_count(1)
+
+
+def test_folded_code_is_named_in_plain_words(page):
+    visit(page, LINE)
+    page.get_by_text("Show the code").first.click()
+    expect(page.locator("details.hide[open] .cell_input")).to_be_visible()
+    expect(page.locator("details.hide[open] > summary")).to_have_accessible_name("Hide the code")
+
+
+def drag(page, by, figure, start, end):
+    """Drag between two places, each given as shares of the picture's width and height."""
+    figure.locator("img").evaluate("e => e.scrollIntoView({block: 'center', behavior: 'instant'})")
+    has_frames = "figure => figure.frames || !figure.dataset.frames"
+    page.wait_for_function(has_frames, arg=figure.element_handle())
+    box = figure.locator("img").bounding_box()
+    path = np.linspace(start, end, 6) * [box["width"], box["height"]] + [box["x"], box["y"]]
+    if by == "mouse":
+        page.mouse.move(*path[0])
+        page.mouse.down()
+        page.mouse.move(*path[-1], steps=5)
+        page.mouse.up()
+        return
+    send = partial(page.context.new_cdp_session(page).send, "Input.dispatchTouchEvent")
+    for kind, (x, y) in zip(["touchStart", *["touchMove"] * 5], path, strict=True):
+        send({"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    send({"type": "touchEnd", "touchPoints": []})
+
+
+def on_the_lakes(trees, debris):
+    """Where chapter 1's figure draws a point."""
+    x = np.interp(trees, [650, 2250], [sketch.LEFT, sketch.RIGHT])
+    y = np.interp(debris, [-30, 220], [sketch.BOTTOM, sketch.TOP])
+    return x / sketch.WIDTH, y / sketch.HEIGHT
+
+
+@pytest.mark.parametrize("by", ["mouse", "touch"])
+@pytest.mark.parametrize("where", ["chapter", "deck"])
+def test_dragging_the_ends_of_the_line_shows_its_sum_of_squares(page, by, where):
+    if by == "touch":
+        page.set_viewport_size({"width": 740, "height": 600})
+    if where == "deck":
+        place = open_deck(page, "slides/01-least-squares-line.html", at="[data-grips]")
+    else:
+        visit(page, LINE)
+    figure = page.locator(".course-explorer:has([data-grips])").first
+    drag(page, by, figure, on_the_lakes(800, 60), on_the_lakes(800, 15))
+    drag(page, by, figure, on_the_lakes(2100, 75), on_the_lakes(2100, 165))
+    lakes = clm.load_data("lakes")
+    sse = np.sum((lakes["CWD.BASA"] - 15 - (lakes["RIP.DENS"] - 800) * 150 / 1300) ** 2)
+    expect(figure.locator("p")).to_contain_text(f"SSE = {sse:,.0f}")
+    expect(figure.locator("label b")).to_have_text(["15", "165"])
+    if where == "deck":
+        page.keyboard.press("PageDown")
+        assert page.evaluate("Reveal.getIndices().h") == place + 1
+
+
+@pytest.mark.parametrize("by", ["mouse", "touch"])
+@pytest.mark.parametrize("where", ["chapter", "deck"])
+def test_dragging_across_the_plane_turns_it(page, by, where):
+    if where == "deck":
+        place = open_deck(page, "slides/03-several-predictors.html", at="[data-turns]")
+    else:
+        visit(page, "book/chapters/03-several-predictors.html")
+    figure = page.locator(".course-explorer:has([data-turns])")
+    slider, picture = figure.locator("[data-turns]"), figure.locator("img").get_attribute("src")
+    drag(page, by, figure, (0.1, 0.5), (0.9, 0.5))
+    expect(slider).to_have_value(slider.get_attribute("max"))
+    assert figure.locator("img").get_attribute("src") != picture
+    if where == "deck":  # the drag is not taken for a swipe
+        assert page.evaluate("Reveal.getIndices().h") == place
+
+
 def test_a_first_visit_is_small_and_the_rest_loads_when_reached(page, site):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
@@ -224,8 +322,7 @@ def test_a_first_visit_is_small_and_the_rest_loads_when_reached(page, site):
     names = [unquote(path).partition(f"/{site.name}/")[2] for path in paths]
     assert sum((site / name).stat().st_size for name in names) < 2_500_000
     assert not any("_frames" in name for name in names)
-    loaded = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family).join()"
-    assert "Source Serif Pro" in page.evaluate(loaded)
+    assert "Source Serif Pro" in page.evaluate(LOADED_FONTS)
 
     figure = page.locator(".course-explorer")
     figure.locator("input").first.press("ArrowRight")
@@ -248,6 +345,11 @@ def open_deck(page, deck=DECK, at=".opening"):
     place = page.evaluate("at => Reveal.getSlides().findIndex((s) => s.querySelector(at))", at)
     page.evaluate("place => Reveal.slide(place)", place)
     return place
+
+
+def test_a_deck_has_the_books_typeface(page):
+    open_deck(page)
+    assert "Source Serif Pro" in page.evaluate(LOADED_FONTS)
 
 
 def test_the_answer_to_a_class_question_comes_on_a_click(page):

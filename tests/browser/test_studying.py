@@ -227,7 +227,10 @@ def test_a_verdict_goes_when_the_answer_changes(page):
 
 def test_a_model_is_known_by_rounded_numbers_but_not_by_wrong_ones(page):
     page.goto(SEVERAL)
+    section = page.locator("section section section", has=box(page, "model-for-like-birds"))
+    assert re.findall(r"at least (\d) significant", section.inner_text()) == ["3"]
     check = partial(answer, page, "model-for-like-birds")
+    assert check(36, 471, 0.725) == "right"  # rounded from the 0.7245 that the summary shows
     assert check(36, 471, 0.724) == check(36, 471.1, 0.7245) == check("36, 471, 0.724") == "right"
     for wrong in [(37, 471, 0.724), (36, 472, 0.724), (36, 471.4, 0.7245), (36, 470, 0.72)]:
         assert check(*wrong) != "right"
@@ -298,6 +301,90 @@ def test_the_overview_counts_links_exports_and_resets(page):
     expect(page.locator(".solved")).to_have_count(0)
     page.goto(TYPING)
     expect(box(page, "large").locator("input")).to_have_value("")
+
+
+def import_file(page, path):
+    dialog = overview(page)
+    with page.expect_file_chooser() as chooser:
+        dialog.get_by_role("button", name="Import").click()
+    chooser.value.set_files(path)
+    return dialog.get_by_role("status")
+
+
+def test_an_export_is_imported_on_another_site_with_its_versions_and_ticks(page):
+    page.goto(PREDICTION)
+    new_numbers(page, "rse-by-hand", 1)
+    answer(page, "rse-by-hand", f"{rse_of(clm.exercise('4.2').fresh(1).data):.3g}")
+    written = box(page, "advise-the-nursery")
+    written.locator("textarea").fill("±80 cm, <b>not</b> 25")
+    written.get_by_role("button", name="Mark my answer").click()
+    written.get_by_role("checkbox").last.check()
+    _, path = saved(page, overview(page).get_by_role("button", name="Export"))
+
+    page.goto(f"../two/{PREDICTION}")
+    expect(import_file(page, path)).to_have_text("Answers imported: 2 of 2.")
+    expect(page.locator("dialog .solved")).to_have_text(["2.2 ✓"])
+    page.reload()
+    expect(box(page, "rse-by-hand")).to_contain_text("version 1 of")
+    expect(box(page, "rse-by-hand").get_by_role("status")).to_have_text("✓ Right.")
+    expect(written.locator("textarea")).to_have_value("±80 cm, <b>not</b> 25")
+    expect(written.get_by_role("checkbox", checked=True)).to_have_count(1)
+
+
+@pytest.mark.parametrize(("reply", "kept"), [("dismiss", "1639"), ("accept", "5")])
+def test_an_import_asks_before_it_replaces_an_answer(page, tmp_path, reply, kept):
+    answers = [{"id": name, "answer": ["5"]} for name in ("large", "small", "not-here")]
+    (tmp_path / "progress.json").write_text(json.dumps({"answers": answers}))
+    page.goto(TYPING)
+    answer(page, "large", 1639)
+    page.once("dialog", lambda question: getattr(question, reply)())
+    expect(import_file(page, tmp_path / "progress.json")).to_contain_text("does not have")
+    expect(box(page, "large").locator("input")).to_have_value(kept)
+    expect(box(page, "small").locator("input")).to_have_value("5")
+    expect(page.locator("dialog .solved")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("a,b\n1,2", "This is not a file from"),
+        ('{"cells": []}', "This is not a file from"),
+        ('{"answers": [null, {"id": "large", "answer": 3}]}', "imported: 0 of 2"),
+    ],
+)
+def test_a_wrong_file_is_refused_and_changes_nothing(page, tmp_path, text, said):
+    (tmp_path / "other.json").write_text(text)
+    page.goto(TYPING)
+    answer(page, "large", 1639)
+    expect(import_file(page, tmp_path / "other.json")).to_contain_text(said)
+    expect(box(page, "large").locator("input")).to_have_value("1639")
+
+
+def test_in_firefox_from_disk_the_pages_share_the_storage_of_one_file(browser, host):
+    """Chromium stands in for Firefox here, so the pages' own storage is taken away."""
+    context = browser.new_context(base_url=f"{host.as_uri()}/one/", user_agent="Firefox/140.0")
+    context.add_init_script("if (window === top) Storage.prototype.setItem = () => {}")
+    page, other = context.new_page(), context.new_page()
+    for tab in (page, other):
+        tab.goto(TYPING)
+    answer(page, "large", 1639)
+    expect(box(other, "large").get_by_role("status")).to_have_text("✓ Right.")
+    page.goto("book/index.html")
+    dialog = overview(page)
+    expect(dialog.locator(".solved")).to_have_count(1)
+    page.once("dialog", lambda question: question.accept())
+    dialog.get_by_role("button", name="Reset").click()
+    expect(box(other, "large").locator("input")).to_have_value("")
+    context.close()
+
+
+def test_a_choice_is_made_by_its_words_and_no_box_asks_for_a_list(page):
+    page.goto(PREDICTION)
+    exercise = BANK.find("more-trees").exercise
+    page.get_by_text(exercise.options[exercise.correct]).click()
+    box(page, "more-trees").get_by_role("button", name="Check").click()
+    expect(box(page, "more-trees").get_by_role("status")).to_have_text("✓ Right.")
+    assert not re.search("Give a list|Give one letter", page.inner_text("article"))
 
 
 def test_two_courses_on_one_host_stay_apart(page):

@@ -19,6 +19,9 @@ addEventListener("keydown", (event) => {
   }
 }, true);
 
+// A finger that drags in a figure does not change the slide.
+for (const figure of document.querySelectorAll(".course-explorer")) figure.dataset.preventSwipe = "";
+
 // The browser's own print command gets one whole slide on each page.
 addEventListener("beforeprint", () => document.documentElement.classList.add("print-pdf", "on-paper"));
 addEventListener("afterprint", () => document.documentElement.classList.remove("print-pdf", "on-paper"));
@@ -29,6 +32,7 @@ window.MathJax = {
       // Every slide stays laid out, however far from the current one, so that it can be measured.
       const size = { width: 1280, height: 720, margin: 0.1, viewDistance: 1000, mobileViewDistance: 1000 };
       await Reveal.initialize({ ...size, hash: true, center: false, slideNumber: true, transition: "none", scrollActivationWidth: null, plugins: [RevealNotes], pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1 });
+      await document.fonts.ready; // MathJax matches its size to the type around it
       await MathJax.startup.defaultPageReady();
       await document.fonts.ready;
       fitSlides();

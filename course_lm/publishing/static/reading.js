@@ -39,6 +39,15 @@
   }, { rootMargin: "800px" });
   for (const figure of article.querySelectorAll("[data-frames]")) nearby.observe(figure);
 
+  // A table that is too wide shows its rows as lists, until it has the room that it needed.
+  function stack(table) {
+    if (!table.dataset.needs && table.scrollWidth > table.clientWidth + 1) {
+      table.dataset.needs = table.scrollWidth;
+      for (const cell of table.querySelectorAll("td")) cell.dataset.label = table.rows[0].cells[cell.cellIndex]?.textContent ?? "";
+    }
+    table.classList.toggle("course-stacked", table.dataset.needs > table.clientWidth + 1);
+  }
+
   // A formula that is too wide shrinks, as far as it stays legible. What still scrolls says so.
   const SMALLEST = 0.7;
   function fit() {
@@ -49,6 +58,7 @@
       const isSettled = Math.abs(size - (parseFloat(formula.style.fontSize) || 100)) < 0.6;
       if (natural && !isSettled) formula.style.fontSize = `${size}%`;
     }
+    for (const table of article.querySelectorAll("table.table:has(> thead):not(:has(th .math))")) stack(table);
     const boxes = [...article.querySelectorAll("div, pre, table")];
     const scrolls = boxes.map((box) => box.scrollWidth > box.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(box).overflowX));
     boxes.forEach((box, i) => box.classList.toggle("course-scrolls", scrolls[i]));

@@ -7,7 +7,6 @@
   const PERCENT = /^(%|per ?cent\.?)$/i;
   const SIZE_WORD = /^(hundred|thousand|million|billion|k$)/i;
   const LIST_SEPARATORS = [/;/, /, /, / (?:to|and|-) /, / /, /,/, /(?<=\d)-/];
-  const ROUNDED_DIGITS = 3;
 
   const tidy = (text) =>
     text.replace(/[−‐-―﹣－]/g, "-").replace(/’/g, "'").replace(/\s+/g, " ").trim();
@@ -69,13 +68,14 @@
     return { ...found, parts, rightCount: right.filter(Boolean).length };
   }
 
-  // A model's numbers only tell which model was fitted, so rounded ones do if they fit no other.
+  // A model's numbers only tell which model was fitted, so one digit less will do if it fits no other.
   function judge(check, answer) {
     const found = lookUp(check, answer);
-    if (check.kind !== "model" || ["right", "slip"].includes(found.verdict)) return found;
-    const roundsTo = (row, i) => Number(row.value[i].toPrecision(ROUNDED_DIGITS)) === answer[i];
-    const fits = (row) =>
-      rightParts(row, answer).every((isRight, i) => isRight || (row.tolerance[i] && roundsTo(row, i)));
+    if (!check.model_digits || ["right", "slip"].includes(found.verdict)) return found;
+    // Half a unit of the last digit, and a little more for rounding what the summary has rounded.
+    const isRounded = (i) => Number(answer[i].toPrecision(check.model_digits)) === answer[i];
+    const roundsTo = (row, i) => isRounded(i) && Math.abs(answer[i] - row.value[i]) <= 5.5 * row.tolerance[i];
+    const fits = (row) => rightParts(row, answer).every((isRight, i) => isRight || roundsTo(row, i));
     const models = check.rows.filter((row) => row.verdict !== "close" && fits(row));
     return models.length === 1 ? models[0] : found;
   }

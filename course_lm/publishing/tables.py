@@ -1,0 +1,38 @@
+"""Set the tables that pandas writes as a book would, on pages and on slides. No value changes."""
+
+import re
+
+from bs4 import Tag
+
+ROUNDED = re.compile(r"-?\d+(\.\d{1,4})?|NaN|")
+"""A cell of a column that was rounded. Longer numbers would make the table too wide to align."""
+
+
+def tidy_tables(within: Tag) -> None:
+    for table in within.select("table.dataframe"):
+        join_header_rows(table)
+        rows = [row.select("td") for row in table.select("tbody tr")]
+        for column in zip(*rows, strict=False):
+            align_decimal_points(column)
+
+
+def join_header_rows(table: Tag) -> None:
+    """pandas gives the index's name a row of its own. Move it up, where there is room."""
+    rows = [row.select("th") for row in table.select("thead tr")]
+    if len(rows) != 2 or len(rows[0]) != len(rows[1]):
+        return
+    pairs = list(zip(*rows, strict=True))
+    if not any(upper.get_text() and lower.get_text() for upper, lower in pairs):
+        for upper, lower in pairs:
+            upper.extend(list(lower.contents))
+        table.select("thead tr")[1].decompose()
+
+
+def align_decimal_points(column: tuple[Tag, ...]) -> None:
+    """The style sheets leave room for ``data-pad`` after a number."""
+    if all(ROUNDED.fullmatch(cell.get_text()) for cell in column):
+        endings = ["".join(cell.get_text().partition(".")[1:]) for cell in column]
+        longest = max(endings, key=len)
+        for cell, ending in zip(column, endings, strict=True):
+            if cell.get_text()[-1:].isdigit() and (pad := longest[len(ending) :]):
+                cell["data-pad"] = pad
