@@ -139,7 +139,7 @@ class ExerciseBlock:
         """The page gets the exercise's own check table, with each message ready to show."""
         exercise = self.exercise
         if isinstance(exercise, Written):
-            figures = f"**Figures.** {variant.figures}" if variant.figures else ""
+            figures = f"**Figures:** {variant.figures}" if variant.figures else ""
             return {"rubric": list(map(inline, exercise.rubric)), "figures": inline(figures)}
         return {
             "model_digits": model_digits(exercise),
@@ -189,8 +189,12 @@ def folded(kind: str, title: str, markdown: str) -> str:
 def data_table(variant: Variant) -> str:
     if not variant.given_columns or len(variant.data) > MAX_ROWS_SHOWN:
         return ""
-    table = variant.data.to_html(float_format="{:.6g}".format, border=0)
+    table = variant.data.to_html(float_format=as_in_a_table, border=0)
     return f'<div class="cell_output course-data" tabindex="0">{table}</div>'
+
+
+def as_in_a_table(value: float) -> str:
+    return f"{value:.0f}" if 1e5 < abs(value) < 1e15 else f"{value:.6g}"
 
 
 def as_csv(variant: Variant) -> str:

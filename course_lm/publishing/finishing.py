@@ -31,6 +31,7 @@ def finish_pages(course: Course, site: Path, pdf: str | None) -> None:
     for page in pages.values():
         set_apart(page)
         name_folds(page)
+        wrap_printed_sentences(page)
         tidy_tables(page.article)
         break_code_at_joints(page)
         load_when_reached(page)
@@ -61,6 +62,13 @@ def name_folds(page: BuiltPage) -> None:
         if kind in FOLDS:
             title.string = f"{verb} {FOLDS[kind]}"
             del title.find_parents("summary")[0]["aria-label"]
+
+
+def wrap_printed_sentences(page: BuiltPage) -> None:
+    """Printed columns, known by their runs of spaces, scroll on a phone. Sentences need not."""
+    for printed in page.article.select(".output.stream pre"):
+        if not any("  " in line and len(line) > 40 for line in printed.get_text().splitlines()):
+            printed["class"] = "course-sentences"
 
 
 def break_code_at_joints(page: BuiltPage) -> None:

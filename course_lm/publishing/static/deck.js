@@ -3,6 +3,9 @@ function fitSlides() {
   for (const slide of document.querySelectorAll(".slide")) {
     const overflows = () =>
       slide.scrollHeight > slide.clientHeight + 1 || slide.scrollWidth > slide.clientWidth + 1;
+    // The points are set small only beside a picture, or where the output needs the room.
+    if (!slide.querySelector("img")) slide.classList.add("roomy");
+    if (overflows()) slide.classList.remove("roomy");
     for (let size = 100; overflows() && size > 40; size -= 3) slide.style.fontSize = `${size}%`;
   }
 }
@@ -32,7 +35,6 @@ window.MathJax = {
       // Every slide stays laid out, however far from the current one, so that it can be measured.
       const size = { width: 1280, height: 720, margin: 0.1, viewDistance: 1000, mobileViewDistance: 1000 };
       await Reveal.initialize({ ...size, hash: true, center: false, slideNumber: true, transition: "none", scrollActivationWidth: null, plugins: [RevealNotes], pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1 });
-      await document.fonts.ready; // MathJax matches its size to the type around it
       await MathJax.startup.defaultPageReady();
       await document.fonts.ready;
       fitSlides();
