@@ -67,6 +67,10 @@
   addEventListener("load", async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
+    for (const table of article.querySelectorAll("[data-needs]")) { // measured with other type, and raw TeX
+      delete table.dataset.needs;
+      table.classList.remove("course-stacked");
+    }
     fit();
   });
 })();
