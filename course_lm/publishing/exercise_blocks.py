@@ -157,8 +157,8 @@ def instruction_for_a_box(exercise: Exercise) -> str:
     """A notebook asks for a list, a fit or a letter. The site has boxes and buttons."""
     if digits := model_digits(exercise):
         return (
-            "*Fit the model, and copy these numbers from its summary. Give the RSE and R² to at "
-            f"least {digits} significant digits.*"
+            "*Fit the model. From its summary, give the residual degrees of freedom, and the RSE "
+            f"and R² to at least {digits} significant digits.*"
         )
     if isinstance(exercise, Numbers):
         return f"*Give each number {exercise.precision()}.*"

@@ -17,6 +17,8 @@ ONLY_ON_SCREEN = (
     ".course-links, .course-starter, .headerlink, .above-input, [popover], input, script, "
     "form > :not(.course-instruction, .course-option)"
 )
+TABLES_FOR_A_CALCULATOR = ".course-marks:has(> span) ~ .course-practice .course-data"
+"""An exercise that is marked "No computer needed" must be whole on paper."""
 
 
 def write_pdf(chromium: str, site: Path, name: str, workplace: Path) -> None:
@@ -54,6 +56,8 @@ def pages(site: Path) -> Iterator[tuple[str, str, Markup]]:
     while path:
         page = BeautifulSoup((site / unquote(path)).read_text("utf-8"), "html.parser")
         (article,) = page.select("article")
+        for table in article.select(TABLES_FOR_A_CALCULATOR):
+            table.find_parents(class_="course-practice")[0].insert(0, table)
         for only_on_screen in article.select(ONLY_ON_SCREEN):
             only_on_screen.decompose()
         put_solutions_last(page, article)

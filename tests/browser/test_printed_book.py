@@ -23,7 +23,8 @@ case "$*" in *"{hidden}"*) echo "No such file" >&2; exit 1;; esac
 exec "{chromium}" "$@"
 """
 EXERCISES = """
-from course_lm.teaching import Choice
+import pandas as pd
+from course_lm.teaching import Choice, Simulated
 
 class Trees(Choice):
     "Which tree drops its needles?"
@@ -33,6 +34,7 @@ class Trees(Choice):
 class Birds(Trees):
     "Which tree do crossbills visit?"
     id = title = "birds"
+    data, needs_computer = Simulated(lambda rng: pd.DataFrame({"cones": [1050001.0, 8]})), False
 """
 
 
@@ -62,7 +64,7 @@ def test_the_contents_give_each_chapters_page_and_the_site_links_to_the_book(mon
         (page,) = (number for number, text in enumerate(rest, start=2) if title in text)
         assert re.search(rf"{title}\s*{page}\b", contents)
     assert page > 4
-    in_order = ["needles?", "The pine.", "crossbills", "Hints and solutions", "autumn", "winter"]
+    in_order = ["needles?", "The pine.", "crossbills", "1050001", "Hints and", "autumn", "winter"]
     places = [rest[-1].index(words) for words in in_order]
     assert places == sorted(places)
     assert not list(Path("site").glob(".printing*"))

@@ -243,11 +243,15 @@ def test_a_table_of_calls_fits_a_desktop_and_is_a_list_on_a_phone(page):
     expect(page.locator("td").filter(has_text='clm.influence(fit)["leverage"]')).to_have_count(1)
 
 
-def test_a_printed_sentence_wraps_on_a_phone(disk_page):
+def test_on_a_phone_a_printed_sentence_wraps_and_indented_text_does_not(disk_page):
     disk_page.set_viewport_size(PHONE)
     visit(disk_page, "book/reference/your-own-data.html")
     sentence = disk_page.locator(".output pre", has_text="rows used")
     expect(sentence).to_have_css("white-space", "pre-wrap")
+    visit(disk_page, "book/reference/source-tour.html")
+    expect(disk_page.locator(".output pre", has_text="def ").first).to_have_css(
+        "white-space", "pre"
+    )
 
 
 def test_folded_code_is_named_in_plain_words(page):
