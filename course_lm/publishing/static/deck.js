@@ -3,6 +3,9 @@ function fitSlides() {
   for (const slide of document.querySelectorAll(".slide")) {
     const overflows = () =>
       slide.scrollHeight > slide.clientHeight + 1 || slide.scrollWidth > slide.clientWidth + 1;
+    // The points are set small only beside a picture, or where the output needs the room.
+    if (!slide.querySelector("img")) slide.classList.add("roomy");
+    if (overflows()) slide.classList.remove("roomy");
     for (let size = 100; overflows() && size > 40; size -= 3) slide.style.fontSize = `${size}%`;
   }
 }
@@ -18,6 +21,9 @@ addEventListener("keydown", (event) => {
     Reveal.triggerKey(event.keyCode);
   }
 }, true);
+
+// A finger that drags in a figure does not change the slide.
+for (const figure of document.querySelectorAll(".course-explorer")) figure.dataset.preventSwipe = "";
 
 // The browser's own print command gets one whole slide on each page.
 addEventListener("beforeprint", () => document.documentElement.classList.add("print-pdf", "on-paper"));
