@@ -181,7 +181,7 @@ class CoverageOfTheWrongInterval(Number):
 
     id = "wrong-interval-coverage"
     title = "How many penguins does a confidence interval hold?"
-    section = "Do the intervals keep their promise?"
+    section = "How often are the intervals right?"
     difficulty = "hard"
     skill = "simulate"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm"], 15)

@@ -41,7 +41,7 @@ class FitAPowerLaw(Model):
     id = "power-law-for-food"
     difficulty = "easy"
     title = "From words to a formula"
-    section = "Logarithms turn factors into steps"
+    section = "Logarithms turn ratios into differences"
     data = HOUSEHOLDS
     hint = "Ask of each variable whether the claim is about its differences or about its ratios."
     explanation = (
@@ -79,7 +79,7 @@ class PercentFromALogSlope(Number):
     id = "percent-from-log-slope"
     difficulty = "medium"
     title = "A slope as a percentage"
-    section = "Logarithms turn factors into steps"
+    section = "Logarithms turn ratios into differences"
     data = Sampled("penguins", ["body_mass_g", "flipper_length_mm"], 30)
     digits = 4
     hint = "Find the change in log mass over the whole 25 mm. Make it a multiplier, then a rise."
@@ -241,7 +241,7 @@ class ChangeOfUnitUnderALog(Choice):
     id = "unit-under-a-log"
     difficulty = "easy"
     title = "A change of unit under a log"
-    section = "Logarithms turn factors into steps"
+    section = "Logarithms turn ratios into differences"
     options = {
         "a": "The intercept and the slope are both 10,000 times as large.",
         "b": "The intercept rises by log(10,000), and the slope is the same.",
@@ -280,7 +280,7 @@ class WhichScaleIsStraight(Choice):
 
     id = "which-scale-is-straight"
     title = "Four scales, one straight band"
-    section = "Logarithms turn factors into steps"
+    section = "Logarithms turn ratios into differences"
     skill = "read a plot"
     difficulty = "easy"
     data = Simulated(straight_on_one_scale)
@@ -406,7 +406,7 @@ class YearsForThreeTimesTheIncome(Number):
 
     id = "years-for-triple-income"
     title = "Three times the income"
-    section = "Logarithms turn factors into steps"
+    section = "Logarithms turn ratios into differences"
     skill = "read output"
     difficulty = "medium"
     data = COUNTRIES

@@ -271,7 +271,7 @@ class SpotTheInfluentialPoint(Choice):
 
     id = "spot-the-influential-point"
     title = "Which point moves the line?"
-    section = "What gives a point its pull?"
+    section = "What makes a point influential?"
     skill = "read a plot"
     difficulty = "easy"
     data = Simulated(cloud_with_four_marked, seed=2)

@@ -163,7 +163,7 @@ class DurbinWatsonInTimeOrder(Number):
 
     id = "durbin-watson-in-time-order"
     title = "Neighbours in time"
-    section = "The Nile: errors that remember"
+    section = "The Nile: errors that depend on earlier errors"
     difficulty = "medium"
     data = Simulated(well_sorted_by_depth)
     hint = "`np.diff` subtracts neighbouring rows. Which rows ought to be neighbours?"
@@ -284,7 +284,7 @@ class TheLowestDurbinWatson(Choice):
 
     id = "lowest-durbin-watson"
     title = "Which residuals come in runs?"
-    section = "The Nile: errors that remember"
+    section = "The Nile: errors that depend on earlier errors"
     skill = "read a plot"
     difficulty = "easy"
     data = Simulated(four_series_of_residuals)
@@ -470,7 +470,7 @@ class DurbinWatsonFromSixResiduals(Number):
 
     id = "durbin-watson-from-six-residuals"
     title = "Durbin-Watson by hand"
-    section = "The Nile: errors that remember"
+    section = "The Nile: errors that depend on earlier errors"
     skill = "read output"
     difficulty = "medium"
     data = Simulated(six_weeks)

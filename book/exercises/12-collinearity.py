@@ -77,7 +77,7 @@ class SlopeAfterCentring(Number):
 
     id = "slope-after-centring"
     title = "Centre an interaction"
-    section = "Collinearity of our own making"
+    section = "Collinearity that we create ourselves"
     difficulty = "medium"
     data = Remeasured("larches", "length ~ nitrogen * phosphor + potassium", decimals=0)
     hint = "Subtract from each of the two columns its own mean, before the product is formed."
@@ -159,7 +159,7 @@ class HowOftenTheWrongSign(Number):
 
     id = "collinear-wrong-sign"
     title = "How often is the sign wrong?"
-    section = "Why the slopes wander"
+    section = "Why the slopes are unstable"
     difficulty = "medium"
     skill = "simulate"
     data = Remeasured("body_fat", "bodyfat ~ triceps + thigh")
@@ -340,7 +340,7 @@ class InsideTheBoxOnly(Choice):
 
     id = "inside-the-box-only"
     title = "A region and a box"
-    section = "Why the slopes wander"
+    section = "Why the slopes are unstable"
     skill = "read a plot"
     difficulty = "medium"
     data = Simulated(claims_about_two_slopes)

@@ -119,7 +119,7 @@ def collinearity() -> Explorer:
         x2 = r * x1 + np.sqrt(1 - r**2) * unrelated
         fit = lm("y ~ x1 + x2", {"x1": x1, "x2": x2, "y": x1 + x2 + errors})
         estimates = sampling_distribution(fit, 200, rng=1)
-        sketch = Sketch("Estimated coefficient of x1", (-3, 5), "... and of x2", (-3, 5))
+        sketch = Sketch("Estimated slope of x1", (-3, 5), "Estimated slope of x2", (-3, 5))
         sketch.points(estimates["x1"], estimates["x2"], "residual", "one study", size=4)
         sketch.points([1], [1], "fit", "the truth", size=11)
         inflation = vif(fit)["vif"].iloc[0]
