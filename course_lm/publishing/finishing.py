@@ -92,6 +92,6 @@ def lay_out_front(page: BuiltPage, pdf: str | None) -> None:
         if caption.get_text() == caption.select("strong")[0].get_text():
             caption.wrap(page.tag("div", class_="course-part")).append(chapters)
     if pdf:
-        row = page.tag("p", class_="course-links")
+        row = page.article.select_one("h1 + .course-links") or page.tag("p", class_="course-links")
         row.append(page.tag("a", "The whole book as a PDF", href=page.root + quote(pdf)))
         page.article.select("h1")[0].insert_after(row)
