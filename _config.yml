@@ -38,6 +38,7 @@ sphinx:
     autodoc_member_order: bysource
     html_context:
       default_mode: auto
+    napoleon_use_param: false
     myst_heading_anchors: 3
     nb_merge_streams: true
     html_theme_options:

@@ -118,6 +118,6 @@ def plot_confidence_region(
     ax.plot(*box, "--", color=COLORS["reference"], linewidth=1, label="separate intervals")
     ax.plot(*estimates.value[pair], "o", color=COLORS["fit"], label="estimate")
     ax.margins(y=0.2)  # room for the legend, clear of the box's corner
-    ax.legend(fontsize="small", frameon=True, edgecolor="none")
+    ax.legend(frameon=True, edgecolor="none")
     ax.set(xlabel=plain(f"Coefficient of {first}"), ylabel=plain(f"Coefficient of {second}"))
     return ax

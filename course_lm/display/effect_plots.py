@@ -124,7 +124,7 @@ def draw_levels(
 def add_legend(ax: "Axes", held: str) -> None:
     """Name the lines, under a note of what is held where."""
     note = plain(held.replace("; ", ";\n").replace(", ", ",\n")) or None
-    ax.legend(title=note, fontsize="small", title_fontsize="small", alignment="left")
+    ax.legend(title=note, alignment="left")
 
 
 def plot_partial_residuals(fit: Fit, x: str, *, ax: "Axes | None" = None) -> "Axes":
@@ -161,7 +161,7 @@ def plot_partial_residuals(fit: Fit, x: str, *, ax: "Axes | None" = None) -> "Ax
         order = np.argsort(places)[np.linspace(0, len(part) - 1, min(len(part), 1000)).astype(int)]
         ax.plot(places[order], part[order], color=COLORS["fit"], linewidth=2, label="model")
         ax.plot(*smooth(places, heights), "--", color=COLORS["data"], label="smooth trend")
-    ax.legend(fontsize="small")
+    ax.legend()
     response = fit.recipe.formula.response.label
     ax.set(xlabel=plain(x), ylabel=plain(f"Partial residual of {response}"))
     return ax

@@ -151,7 +151,7 @@ def add_legend(ax: "Axes", fit: Fit, x: str) -> None:
         place: Any = "best" if fit.nobs <= MANY_POINTS else "upper left"
         note = plain(f"Drawn {held}\n(the points are not)".replace(", ", ",\n")) if held else None
         style: dict[str, Any] = {"frameon": True, "edgecolor": "none", "alignment": "left"}
-        ax.legend(loc=place, title=note, fontsize="small", title_fontsize="small", **style)
+        ax.legend(loc=place, title=note, **style)
 
 
 def plot_variability(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":

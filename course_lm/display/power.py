@@ -28,7 +28,7 @@ class BoxCox(PowerEstimate):
         ax.plot(profile.index, profile, color=COLORS["data"])
         ax.axvline(self.power, color=COLORS["fit"], label=f"best power, {self.power:.2f}")
         ax.set(xlabel="Power of the response (0 is the log)", ylabel="Log-likelihood")
-        ax.legend(fontsize="small")
+        ax.legend()
         return ax
 
 

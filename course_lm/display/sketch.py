@@ -138,9 +138,8 @@ class Sketch:
     def text(self, x: float, y: float, words: str, role: Role = "data") -> None:
         """Write words just above a place."""
         across, down = self.places([x], [y])[0].split()
-        self.marks.append(
-            f"<text x='{across}' y='{down}' dy='-7' fill='{colour(role)}'>{escape(words)}</text>"
-        )
+        style = f"fill='{colour(role)}' stroke='white' stroke-width='3' paint-order='stroke'"
+        self.marks.append(f"<text x='{across}' y='{down}' dy='-7' {style}>{escape(words)}</text>")
 
     def axes(self) -> str:
         """Return the SVG for the two axes, their ticks and their labels."""

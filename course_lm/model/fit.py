@@ -111,7 +111,7 @@ class Fit:
 
     @property
     def ss_regression(self) -> float:
-        """SSR, the fitted values' sum of squares: about the mean, or 0 with no intercept."""
+        """SSR, the fitted values' sum of squares about the mean, or about 0 with no intercept."""
         return float(np.sum(self.solution.effects[int(self.has_intercept) :] ** 2))
 
     @property

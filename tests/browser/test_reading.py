@@ -1,24 +1,21 @@
 """Reading and lecturing from the built site, both opened from disk and served under a sub-path."""
 
 import re
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
 from urllib.parse import quote, unquote, urlsplit
 
 import nbformat
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import course_lm as clm
 from course_lm.course import INSTALLED, Course
 from course_lm.display import sketch
-from course_lm.printing import OFFLINE, find_chromium
+from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
-from course_lm.publishing.site import build_site
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
 expect.set_options(timeout=60_000)
@@ -43,31 +40,9 @@ PARTED_PUNCTUATION = """(all) => all.filter((formula) => {
 }).map((formula) => formula.closest("span.math").nextSibling.nodeValue)"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host") / "a course"
-    build_site(OURS, folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{quote(site.name)}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+def served(site, serve):
+    return f"{serve(site.parent)}{quote(site.name)}/"
 
 
 def tab_at(browser, address):

@@ -1,22 +1,18 @@
 """The built site in real Chromium, served over loopback."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import course_lm as clm
 from course_lm.course import INSTALLED, Course
 from course_lm.coursework.lessons import anchor
-from course_lm.printing import OFFLINE, find_chromium
+from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
-from course_lm.publishing.site import build_site
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="browser tests: no Chromium on the path"
@@ -34,32 +30,14 @@ UNSET_MATHS = r"""(root) => {
 }"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
+@pytest.fixture(scope="module")
+def address(site, serve):
+    return serve(site)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    build_site(OURS, folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def address(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def context(address):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
-        yield browser.new_context(base_url=address, has_touch=True)
-        browser.close()
+def context(browser, address):
+    return browser.new_context(base_url=address, has_touch=True)
 
 
 @pytest.fixture

@@ -3,19 +3,17 @@
 import json
 import re
 import shutil
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import course_lm as clm
 from course_lm.course import INSTALLED, Course, read_notebook_json
-from course_lm.printing import OFFLINE, find_chromium
+from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.site import build_site
 from course_lm.teaching.catalogue import Catalogue
@@ -64,11 +62,6 @@ class Words(Written):
 """
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
     """A folder with two copies of a site whose chapters hold nothing but their exercises."""
@@ -99,20 +92,8 @@ def host(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=["disk", "sub-path"])
-def address(request, host):
-    if request.param == "disk":
-        yield f"{host.as_uri()}/one/"
-        return
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=host)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/one/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
+def address(request, host, serve):
+    return f"{host.as_uri()}/one/" if request.param == "disk" else f"{serve(host)}one/"
 
 
 @pytest.fixture
