@@ -179,7 +179,7 @@ def plot_leverage(fit: Fit, *, ax: "Axes | None" = None) -> "Axes":
             x, y = np.r_[grid, np.nan, grid], np.r_[contour, np.nan, -contour]
             ax.plot(x, y, style, color=COLORS["fit"], linewidth=1, label=f"Cook's D = {distance}")
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="lower left", frameon=True, edgecolor="none")
+        ax.legend(loc="lower left", fontsize="small", frameon=True, edgecolor="none")
     hidden = f" ({(h == 1).sum()} with leverage 1 not shown)" if (h == 1).any() else ""
     ax.set(title="Residuals vs leverage", xlim=(0, right), ylim=(-top, top))
     ax.set(xlabel=f"Leverage{hidden}", ylabel="Standardized residual")

@@ -74,7 +74,7 @@ def edition():
 def test_numbers_follow_the_contents_and_dropped_chapters_become_words():
     text = started("chapters/15-case-study.ipynb")
     assert "### 12.1 " in text
-    assert "factors of [Chapter 11](12-collinearity.ipynb)" in text
+    assert "(VIFs) of [Chapter 11](12-collinearity.ipynb)" in text
     assert "We use leave-one-out error, after" in text
     assert not re.search(r"\]\(1[134]-", text)
     assert ". The chapter “Choosing a model” (not in this course) offers" in started(
