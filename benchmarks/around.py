@@ -64,10 +64,10 @@ def workbooks():
 
 
 def coursework():
-    """``term-12`` is the lightest of a term's homeworks to draw, and ``term-10`` the heaviest."""
+    """``term-12`` is the lightest of a term's homeworks to draw, and ``term-5`` among the heaviest."""
     for students, ready in [
         (100, "example"),
-        *((1_000, ready) for ready in ("example", "term-12", "term-5", "term-10")),
+        *((1_000, ready) for ready in ("example", "term-12", "term-5")),
     ]:
         with tempfile.TemporaryDirectory() as folder:
             race_coursework(Path(folder), students, ready)

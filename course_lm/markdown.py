@@ -1,5 +1,6 @@
 """Markdown to HTML, for what does not go through Sphinx: slides, quizzes and exams."""
 
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -16,9 +17,11 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(dollarmath_plugin, renderer=for_mathjax, double_inline=True)
 
 
+@lru_cache(maxsize=1024)
 def inline(text: str) -> Markup:
     return Markup(MARKDOWN.renderInline(text))
 
 
+@lru_cache(maxsize=1024)
 def paragraphs(text: str) -> Markup:
     return Markup(MARKDOWN.render(text))

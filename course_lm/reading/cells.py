@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -128,24 +129,25 @@ def needing_their_text(
 def cut_by_pandas(
     source: Source, header: Header, width: int, plain: set[int], gaps: Any, mark: str | None
 ) -> pd.DataFrame:
-    data = io.BytesIO(source.utf8)
-    for _ in range(next(records_under(source, header)).line - 1):
-        data.readline()
-    with contextlib.suppress(pd.errors.ParserError):
-        pieces = pd.read_csv(
-            data,
+    def cut(lines: bytes) -> list[pd.DataFrame]:
+        chunks = pd.read_csv(
+            io.BytesIO(lines),
             sep=r"\s+" if header.sep == SPACES else header.sep,
             names=range(width + 1),  # pandas can drop one value past the last without a word
             dtype={i: object for i in range(width) if i not in plain},
             na_values={i: ["", *gaps] for i in (*plain, width)},
             keep_default_na=False,
             decimal=mark or ".",
-            skipinitialspace=True,
+            skipinitialspace=b" " in lines,
             skip_blank_lines=False,
             low_memory=False,
             chunksize=2_000_000 // width + 1,
         )
-        table = pd.concat(pieces)
+        return list(chunks)
+
+    with contextlib.suppress(pd.errors.ParserError), ThreadPoolExecutor() as threads:
+        pieces = list(itertools.chain(*threads.map(cut, halves(source, header, width))))
+        table = pd.concat(pieces, ignore_index=True)
         if table.pop(width).isna().all():
             return table
     # A row is wider than the first ones were, or a quote is left open, which the records name.
@@ -153,3 +155,16 @@ def cut_by_pandas(
     if not width < widest <= width + 100:
         raise source.error(header.line, "a row below has far more cells than this header.")
     return cut_by_pandas(source, header, widest, plain, gaps, mark)
+
+
+def halves(source: Source, header: Header, width: int) -> list[bytes]:
+    """Share the lines of data between two threads, unless a quoted cell could span the cut."""
+    data = io.BytesIO(source.utf8)
+    for _ in range(next(records_under(source, header)).line - 1):
+        data.readline()
+    first = data.read((len(source.utf8) - data.tell()) // 2) + data.readline()
+    second = data.read()
+    # pandas takes the extra cells of a first row for row names, so that row must be a usual one.
+    is_usual = second[:100_000].partition(b"\n")[0].count(header.sep.encode()) == width - 1
+    can_cut = second and is_usual and header.sep != SPACES and b'"' not in first
+    return [first, second] if can_cut else [first + second]

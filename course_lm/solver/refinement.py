@@ -57,8 +57,8 @@ class Refiner:
         self.xy, self.weights, self.factor = xy, weights, factor
         all_kept = len(factor.kept) == xy.shape[1] - 1
         self.columns = slice(None) if all_kept else np.append(factor.kept, -1)
-        largest = reduce(np.maximum, (np.abs(block).max(axis=0) for _, block in self.blocks()))
-        self.scale = power_of_two_above(largest)
+        sizes = (np.maximum(block.max(axis=0), -block.min(axis=0)) for _, block in self.blocks())
+        self.scale = power_of_two_above(reduce(np.maximum, sizes))
         self.root = factor.root * self.scale[:-1, None]
 
     def blocks(self) -> Iterator[tuple[slice, Matrix]]:

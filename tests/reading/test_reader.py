@@ -387,3 +387,17 @@ def test_any_text_gives_a_table_or_a_course_error(tmp_path_factory, text):
         assert len(clm.read_data(path)) > 0
     except clm.CourseError as error:
         assert "any.csv" in str(error)
+
+
+@pytest.mark.parametrize("place", range(397, 404))
+def test_a_row_reads_the_same_wherever_a_long_file_is_halved(read, place):
+    def with_row(row):
+        lines = [f"{i},a\n" for i in range(100, 900)]
+        return "x,g\n" + "".join([*lines[:place], row, *lines[place:]])
+
+    for row, word in [("555,b,,,\n", "b"), ('555,"b\nc"\n', "b\nc"), ("\n555,b\n", "b")]:
+        table = read(with_row(row))
+        assert table["x"] == [*range(100, 100 + place), 555, *range(100 + place, 900)]
+        assert table["g"][place] == word
+    with pytest.raises(clm.CourseError, match=f"line {place + 2}: the value lost"):
+        read(with_row("555,b,,lost\n"))
