@@ -14,7 +14,7 @@ class BuiltPage:
         start, end = text.index("<article"), text.rindex("</article>") + len("</article>")
         self.before, self.after = text[:start], text[end:]
         self.soup = BeautifulSoup(text[start:end], "html.parser")
-        self.article = self.soup.select("article")[0]
+        self.article = self.soup.select("article", limit=1)[0]
 
     def address(self, link: str = "") -> str:
         """Return where one of this page's links leads, as seen from the top of the site."""

@@ -4,7 +4,7 @@ import copy
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -26,6 +26,7 @@ class Edition:
     def __init__(self, course: Course, solutions: bool = True) -> None:
         self.course, self.settings, self.solutions = course, settings_of(course), solutions
         self.catalogue = Catalogue(course)
+        self.files_named_in = cache(self.find_files_named_in)
 
     @cached_property
     def withheld(self) -> set[str]:
@@ -79,7 +80,7 @@ class Edition:
         """Return a page that is not a notebook."""
         return self.text(source_of(page), page)
 
-    def files_named_in(self, page: Path) -> list[Path]:
+    def find_files_named_in(self, page: Path) -> list[Path]:
         """Return the files in ``book`` that a page or its exercises use. No other is published."""
         files = {each.file for each in self.catalogue.of_chapter(page)}
         text, found = "\n".join(map(source_of, [page, *sorted(files)])), set()
