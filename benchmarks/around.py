@@ -64,7 +64,7 @@ def workbooks():
 
 
 def coursework():
-    """``term-12`` is the lightest of a term's homeworks to draw, and ``term-5`` among the heaviest."""
+    """Of a term's homeworks, ``term-12`` is the lightest, and ``term-5`` among the heaviest."""
     for students, ready in [
         (100, "example"),
         *((1_000, ready) for ready in ("example", "term-12", "term-5")),
