@@ -19,5 +19,7 @@ def install_command(extra: str) -> str:
     origin = json.loads(distribution("course-lm").read_text("direct_url.json") or "{}")
     if "url" not in origin:
         return f'in the project\'s folder, pip install ".[{extra}]"'
-    prefix = "git+" if "vcs_info" in origin else ""
-    return f'pip install "course-lm[{extra}] @ {prefix}{origin["url"]}"'
+    url = origin["url"]
+    if "vcs_info" in origin:  # the pip that comes with Python 3.11 wants a host in a git address
+        url = "git+" + url.replace("file:///", "file://localhost/", 1)
+    return f'pip install "course-lm[{extra}] @ {url}"'
