@@ -13,7 +13,7 @@ from fitting import study
 from harness import race
 
 import course_lm as clm
-from course_lm.teaching.records import RECORD_TYPE
+from course_lm.teaching.notebook.records import RECORD_TYPE
 
 
 def python(*arguments, folder=None):

@@ -9,7 +9,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from course_lm.course import load_data
+from course_lm.course.folder import load_data
 from course_lm.display.data_plots import plot_pairs
 from course_lm.display.marks import COLORS
 from course_lm.display.notebook import use_course_style
@@ -72,16 +72,16 @@ from course_lm.verbs import (
 
 if TYPE_CHECKING:
     from course_lm.reading.reader import read_data
-    from course_lm.teaching.explorers import explore
-    from course_lm.teaching.homework import Homework
-    from course_lm.teaching.practice import exercise
+    from course_lm.teaching.exercises.explorers import explore
+    from course_lm.teaching.notebook.homework import Homework
+    from course_lm.teaching.notebook.practice import exercise
 
 # Fitting a model needs none of these, so they are imported when first used.
 _ON_FIRST_USE = {
     "read_data": "reading.reader",
-    "explore": "teaching.explorers",
-    "Homework": "teaching.homework",
-    "exercise": "teaching.practice",
+    "explore": "teaching.exercises.explorers",
+    "Homework": "teaching.notebook.homework",
+    "exercise": "teaching.notebook.practice",
 }
 
 __all__ = [

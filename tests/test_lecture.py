@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import course_lm as clm
-from course_lm.course import INSTALLED
+from course_lm.course.folder import INSTALLED
 
 INTERACTION = "length ~ nitrogen * phosphor + potassium"
 WITH_ASH = "length ~ nitrogen + phosphor + potassium + residu"

@@ -19,7 +19,7 @@ import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lm.course import INSTALLED
+from course_lm.course.folder import INSTALLED
 from course_lm.publishing.founding import routes
 
 OLDER = ["numpy==1.26.*", "scipy==1.13.*", "pandas==2.2.*"]

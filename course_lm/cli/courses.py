@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from course_lm.cli.parsing import Commands
-from course_lm.course import PACKAGE, Course
+from course_lm.course.folder import PACKAGE, Course
 from course_lm.errors import CourseError, require_count
 from course_lm.extras import install_command, require_extra
 from course_lm.publishing import founding
@@ -93,7 +93,7 @@ def refresh(args: Namespace) -> None:
 
 def exercises(args: Namespace) -> None:
     """List the exercises: id, number, kind of answer, whose data, and title."""
-    from course_lm.teaching.catalogue import Catalogue
+    from course_lm.teaching.exercises.catalogue import Catalogue
 
     listings = [
         each
@@ -110,7 +110,7 @@ def exercises(args: Namespace) -> None:
 def try_(args: Namespace) -> None:
     """Try exercises on many students' data, and show each one's prompt, answer and slips."""
     from course_lm.coursework.trying import try_exercise
-    from course_lm.teaching.catalogue import Catalogue
+    from course_lm.teaching.exercises.catalogue import Catalogue
 
     count, file = require_count("--variants", args.variants, 1, 10_000), Path(args.what)
     catalogue = Catalogue(Course.current(), [file] if file.suffix == ".py" else [])

@@ -23,8 +23,8 @@ from course_lm.coursework.key import (
 from course_lm.coursework.workers import Order, make_handouts
 from course_lm.errors import CourseError, list_some
 from course_lm.files import PRIVATE, write_whole
-from course_lm.teaching.answers import spell_answer
-from course_lm.teaching.check_table import Row
+from course_lm.teaching.exercises.answers import spell_answer
+from course_lm.teaching.exercises.check_table import Row
 
 
 def amend(folder: Path, assignment: Assignment) -> tuple[list[str], Path | None]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_lm.coursework import class_notebook
+from course_lm.coursework.assign import class_notebook
 from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.folders import claimed
-from course_lm.coursework.handout import notebook_file, tables_handed_out
-from course_lm.coursework.key import Key, new_key, read_key, write_key
+from course_lm.coursework.handout import notebook_file, questions_handed_out, tables_handed_out
+from course_lm.coursework.key import Key, class_token, new_key, read_key, write_key
 from course_lm.coursework.platforms import canvas, moodle
 from course_lm.coursework.platforms.uploads import as_zip
 from course_lm.coursework.reruns import (
@@ -67,9 +67,7 @@ def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool
         if orders:
             write_key(out, key)
         if one_notebook or (out / class_notebook.NAME).exists():
-            write_whole(
-                out / class_notebook.NAME, class_notebook.class_notebook(assignment, key, out)
-            )
+            write_whole(out / class_notebook.NAME, shared_notebook(assignment, key, out))
         if roster.source == "worksheet":
             write_whole(out / HANDOUT, handout_zip(assignment, roster, out))
         return done
@@ -79,7 +77,7 @@ def next_steps(roster: Roster, key: Key, out: Path) -> Iterator[str]:
     if (shared := out / class_notebook.NAME).exists():
         steps = {"canvas": canvas.HOW_TO_ATTACH, "plain": "Give {file} to the whole class."}
         yield steps.get(roster.source, moodle.HOW_TO_ATTACH).format(file=shared)
-        yield f"Students type their {class_notebook.what_ids_are(key)}."
+        yield f"Students type their {what_ids_are(key)}."
     elif roster.source == "worksheet":
         yield moodle.HOW_TO_HAND_OUT.format(zip=out / HANDOUT)
     else:
@@ -114,3 +112,24 @@ def key_to_extend(assignment: Assignment, roster: Roster, out: Path) -> Key:
         raise CourseError(f"{out} holds files, but no key.json. Put it back, or use a new folder.")
     write_key(out, key)
     return key
+
+
+def shared_notebook(assignment: Assignment, key: Key, folder: Path) -> str:
+    members = []
+    for student, entry in key["students"].items():
+        if (questions := questions_handed_out(folder, student, entry)) is None:
+            raise CourseError(
+                f"The notebook of {student} in {folder} is damaged. Delete it, and run again."
+            )
+        name = entry["details"]["name"]
+        members.append(class_notebook.Member(student, name, entry["variant"], questions))
+    return class_notebook.class_notebook(assignment, class_token(key), members, what_ids_are(key))
+
+
+def what_ids_are(key: Key) -> str:
+    are_addresses = ["@" in student for student in key["students"]]
+    if all(are_addresses):
+        return "email address"
+    if key["id_column"] == "SIS Login ID":
+        return "login"
+    return "student id" + " (or email address, if there is no id)" * any(are_addresses)

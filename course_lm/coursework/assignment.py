@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
+from course_lm.course.settings import settings_of
 from course_lm.errors import CourseError, suggest
 from course_lm.reading.source import as_utf8
-from course_lm.settings import settings_of
-from course_lm.teaching.catalogue import Catalogue, Listing
+from course_lm.teaching.exercises.catalogue import Catalogue, Listing
 from course_lm.teaching.kinds import Exercise, Withheld
 
 

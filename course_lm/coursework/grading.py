@@ -19,7 +19,7 @@ from course_lm.coursework.sheet_writer import Renewal, ToMark, plan_renewal, ren
 from course_lm.coursework.student_plots import plots_by_question
 from course_lm.errors import CourseError
 from course_lm.files import require_writable, write_together, write_whole
-from course_lm.teaching.answers import spell_answer
+from course_lm.teaching.exercises.answers import spell_answer
 
 
 @dataclass

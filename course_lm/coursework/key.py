@@ -11,7 +11,7 @@ from course_lm.coursework.lessons import Lesson, lesson_for
 from course_lm.coursework.roster import Details, id_fault
 from course_lm.errors import CourseError
 from course_lm.files import PRIVATE, write_whole
-from course_lm.teaching.check_table import Form, Row
+from course_lm.teaching.exercises.check_table import Form, Row
 
 FORMAT = 2
 

@@ -5,9 +5,9 @@ import unicodedata
 from typing import TypedDict
 from urllib.parse import quote
 
-from course_lm.course import Course
-from course_lm.settings import settings_of
-from course_lm.teaching.catalogue import Listing
+from course_lm.course.folder import Course
+from course_lm.course.settings import settings_of
+from course_lm.teaching.exercises.catalogue import Listing
 
 
 class Lesson(TypedDict):

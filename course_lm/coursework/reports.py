@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.coursework.decisions import in_words
 from course_lm.coursework.gradebook import Change
 from course_lm.coursework.key import Key, Question, out_of
@@ -17,8 +17,8 @@ from course_lm.coursework.scoring import Result
 from course_lm.coursework.sheet_writer import ToMark
 from course_lm.coursework.tallies import handed_in, scored_little, spread, tally
 from course_lm.files import write_whole
-from course_lm.teaching.catalogue import Catalogue
-from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
+from course_lm.teaching.exercises.catalogue import Catalogue
+from course_lm.teaching.notebook.cells import as_text, markdown_cell, notebook
 
 
 def with_code(text: str) -> Markup:

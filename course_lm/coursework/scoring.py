@@ -7,8 +7,8 @@ from course_lm.coursework.key import Entry, Question, is_written
 from course_lm.coursework.ledger import Ledger, Mark
 from course_lm.coursework.marking import reference
 from course_lm.coursework.matching import Work
-from course_lm.teaching.answers import spell_answer
-from course_lm.teaching.check_table import Answer, look_up, matches, right_parts
+from course_lm.teaching.exercises.answers import spell_answer
+from course_lm.teaching.exercises.check_table import Answer, look_up, matches, right_parts
 
 
 @dataclass(frozen=True)

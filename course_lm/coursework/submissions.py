@@ -8,16 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any
 
 from course_lm.coursework.places import Found, members_of
-from course_lm.teaching.check_table import Answer
-from course_lm.teaching.records import latest, opened_in, own_records, records_in, time_of
+from course_lm.teaching.exercises.check_table import Answer
+from course_lm.teaching.notebook.saved import VARIANT, read_saved
 
 MAX_BYTES = 30_000_000
 MAX_IN_A_ZIP = 10
-VARIANT = re.compile(r"clm-[0-9a-f]{24}")
-CLASS = re.compile(r"for_student\(.*'(class-[0-9a-f]{24})")
 OTHER_FILES = {
     "a PDF": ".pdf",
     "a picture": ".png .jpg .jpeg .gif .svg .heic .webp .bmp .tif .tiff",
@@ -89,7 +86,9 @@ def read_submissions(found: Found, is_in_a_zip: bool = False) -> Iterator[tuple[
                 return
             submission.what = f"a zip of {len(notebooks) or 'no'} notebooks"
         else:
-            read_notebook(submission, json.loads(raw))
+            saved = read_saved(json.loads(raw))
+            submission.variant, submission.answers = saved.variant, saved.answers
+            submission.ignored = saved.ignored
     except Exception:  # whatever is wrong with one student's file must stay in that student's row
         submission.fault = "corrupt"
     if submission.fault or submission.what:
@@ -106,24 +105,3 @@ def read_submissions(found: Found, is_in_a_zip: bool = False) -> Iterator[tuple[
 def named_kind(path: str) -> str:
     suffix = PurePosixPath(path).suffix.lower()
     return next((kind for kind, suffixes in OTHER_FILES.items() if suffix in suffixes.split()), "")
-
-
-def read_notebook(submission: Submission, notebook: dict[str, Any]) -> None:
-    # Every output carries all the answers so far, so the same record is there many times.
-    records = list({json.dumps(record): record for record in records_in(notebook)}.values())
-    sources = ["".join(cell.get("source", "")) for cell in notebook["cells"]]
-    set_up = [source for source in sources if "Homework(" in source]
-    stamp = notebook.get("metadata", {}).get("course_lm")
-    # Pasted cells can bring another's variant along, so the stamp counts if anything bears it out.
-    in_cells, stamped = VARIANT.findall(f"{set_up} {records}"), VARIANT.findall(str(stamp))
-    variant = next(iter([v for v in stamped if v in in_cells] + in_cells + stamped), None)
-    if shared := CLASS.search("".join(s for s in sources if "for_student(" in s)):
-        # In a class's one notebook the id can change. The one that the set-up shows counts, as
-        # its list says. If that is cleared or has no answers, go by the last answer.
-        sound = [r for v in set(VARIANT.findall(str(records))) for r in own_records(records, v)]
-        shown = set(map(opened_in, notebook["cells"]))
-        counting = [record for record in sound if record["variant"] in shown] or sound
-        variant = max(counting, key=time_of)["variant"] if counting else shared[1]
-    own = own_records(records, variant)
-    submission.variant, submission.ignored = variant, len(records) - len(own)
-    submission.answers = {question: record["answer"] for question, record in latest(own).items()}

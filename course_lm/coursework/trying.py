@@ -9,11 +9,11 @@ import pandas as pd
 
 import course_lm
 from course_lm.errors import CourseError
-from course_lm.teaching.answers import read_answer, spell_answer
-from course_lm.teaching.check_table import matches
+from course_lm.teaching.exercises.answers import read_answer, spell_answer
+from course_lm.teaching.exercises.check_table import matches
+from course_lm.teaching.exercises.solutions import solution_code
+from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Exercise, Written, are_distinct
-from course_lm.teaching.solutions import solution_code
-from course_lm.teaching.variant import Variant
 
 ROWS_SHOWN = 5
 

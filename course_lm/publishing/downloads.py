@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.files import write_whole
 from course_lm.publishing.blocks import BLOCK, literally
 from course_lm.publishing.edition import Edition, source_of

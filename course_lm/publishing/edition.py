@@ -8,14 +8,14 @@ from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from course_lm.course import PAGE_SUFFIXES, TABLE_SUFFIXES, Course, read_notebook_json
+from course_lm.course.folder import PAGE_SUFFIXES, TABLE_SUFFIXES, Course, read_notebook_json
+from course_lm.course.settings import settings_of
 from course_lm.errors import CourseError, list_some, suggest
 from course_lm.files import files_under
 from course_lm.publishing.blocks import fill_blocks
 from course_lm.publishing.links import chapters_needed, follow_contents
-from course_lm.settings import settings_of
-from course_lm.teaching.catalogue import Catalogue
-from course_lm.teaching.notebooks import Notebook, code_cell, install_lines, practice_cells
+from course_lm.teaching.exercises.catalogue import Catalogue
+from course_lm.teaching.notebook.cells import Notebook, code_cell, install_lines, practice_cells
 
 NAMED = re.compile(r""""([^"\n]+)"|'([^'\n]+)'|\]\(([^()\s]+)\)|^(?:from|import) (\w+)""", re.M)
 """The ways in which a page can name a file: in quotes, in a link, or in an import."""

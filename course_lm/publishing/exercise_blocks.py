@@ -9,18 +9,18 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from course_lm.markdown import inline, paragraphs
+from course_lm.course.markdown import inline, paragraphs
 from course_lm.publishing.downloads import data_set_link, link_from
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
-from course_lm.teaching.catalogue import Listing
-from course_lm.teaching.check_table import otherwise, out_of_order
-from course_lm.teaching.exhibits import as_html
+from course_lm.teaching.exercises.catalogue import Listing
+from course_lm.teaching.exercises.check_table import otherwise, out_of_order
+from course_lm.teaching.exercises.exhibits import as_html
+from course_lm.teaching.exercises.solutions import worked_solution
+from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Choice, Exercise, Model, Numbers, Withheld, Written
-from course_lm.teaching.notebooks import calling_the_data, practice_cells, variable_names
-from course_lm.teaching.practice import LAST_VERSION, MARKS
-from course_lm.teaching.solutions import worked_solution
-from course_lm.teaching.variant import Variant
+from course_lm.teaching.notebook.cells import calling_the_data, practice_cells, variable_names
+from course_lm.teaching.notebook.practice import LAST_VERSION, MARKS
 
 MAX_ROWS_SHOWN = 40
 VERSIONS = 5

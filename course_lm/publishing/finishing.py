@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.publishing.built import BuiltPage
 from course_lm.publishing.glossary import mark_terms, read_terms
 from course_lm.publishing.lightening import drop_unused_scripts, load_when_reached

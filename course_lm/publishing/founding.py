@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from course_lm.course import INSTALLED, Course, read_notebook_json, read_yaml
+from course_lm.course.folder import INSTALLED, Course, read_notebook_json, read_yaml
 from course_lm.errors import CourseError, suggest
 from course_lm.files import contents_of, files_under, write_whole
 from course_lm.publishing.wheel import pack_wheel

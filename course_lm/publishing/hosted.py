@@ -2,7 +2,7 @@
 
 from urllib.parse import quote, urlencode
 
-from course_lm.settings import Settings
+from course_lm.course.settings import Settings
 
 BRANCH = "student-notebooks"
 """The workflow keeps the students' notebooks there, laid out as ``course-lm start`` has them."""

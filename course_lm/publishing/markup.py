@@ -2,7 +2,7 @@
 
 import jinja2
 
-from course_lm.markdown import inline
+from course_lm.course.markdown import inline
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True

@@ -9,14 +9,14 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.course import HEADING
+from course_lm.course.folder import HEADING
 from course_lm.errors import CourseError
 from course_lm.publishing.downloads import with_data_links
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.exercise_blocks import ExerciseBlock, introduction
 from course_lm.publishing.hosted import hosted_links
 from course_lm.publishing.markup import TEMPLATES
-from course_lm.teaching.notebooks import Notebook, markdown_cell
+from course_lm.teaching.notebook.cells import Notebook, markdown_cell
 
 
 def as_page(notebook: Notebook, path: Path, edition: Edition, wheel: str) -> Notebook:

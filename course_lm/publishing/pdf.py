@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from pypdf import PdfReader
 
-from course_lm.printing import print_to_pdf
+from course_lm.course.printing import print_to_pdf
 from course_lm.publishing.markup import TEMPLATES
 
 ONLY_ON_SCREEN = (

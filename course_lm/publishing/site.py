@@ -6,10 +6,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from course_lm.course import PACKAGE
+from course_lm.course.folder import PACKAGE
+from course_lm.course.printing import find_chromium
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
-from course_lm.printing import find_chromium
 from course_lm.publishing.downloads import write_downloads
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.finishing import finish_pages

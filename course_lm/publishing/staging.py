@@ -11,14 +11,14 @@ from urllib.parse import unquote
 
 import yaml
 
-from course_lm.course import PACKAGE
+from course_lm.course.folder import PACKAGE
 from course_lm.errors import CourseError
 from course_lm.files import files_under, write_whole
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.keeping import kept, software
 from course_lm.publishing.pages import as_page, with_heading
 from course_lm.publishing.running import as_stored
-from course_lm.teaching.notebooks import Notebook
+from course_lm.teaching.notebook.cells import Notebook
 
 JUPYTER_BOOK = ["-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()", "build"]
 HEADINGS = re.compile(r"^ *#+ .*|^.+\n *(?:=+|-+)$", re.MULTILINE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course_lm.publishing.edition import Edition
-from course_lm.teaching.notebooks import as_text
+from course_lm.teaching.notebook.cells import as_text
 
 
 def start(edition: Edition, folder: Path) -> tuple[int, int]:

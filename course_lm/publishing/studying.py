@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.course import PACKAGE
+from course_lm.course.folder import PACKAGE
 from course_lm.files import files_under
 from course_lm.publishing.downloads import write_as_script, write_download
 from course_lm.publishing.edition import Edition

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course_lm.course import INSTALLED
+from course_lm.course.folder import INSTALLED
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.links import LINK
 from course_lm.publishing.quotations import alt_text, paragraphs_of, shown_by, unsupported_numbers

@@ -8,7 +8,7 @@ import zipfile
 from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
 
-from course_lm.course import PACKAGE
+from course_lm.course.folder import PACKAGE
 from course_lm.files import files_under
 
 ABOUT = "Wheel-Version: 1.0\nGenerator: course-lm\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -9,8 +9,8 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from course_lm.errors import CourseError
+from course_lm.teaching.exercises.loading import exercises_in
 from course_lm.teaching.kinds import Exercise
-from course_lm.teaching.loading import exercises_in
 
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 IMPORTS = (ast.Import, ast.ImportFrom)

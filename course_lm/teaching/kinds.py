@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from course_lm.errors import CourseError
-from course_lm.teaching.answers import MODEL_LABELS, read_answer, to_digits
-from course_lm.teaching.check_table import Form, Row, Verdict, overlap
-from course_lm.teaching.exhibits import Exhibit, as_exhibits
-from course_lm.teaching.variant import Columns, Variant, as_columns
+from course_lm.teaching.exercises.answers import MODEL_LABELS, read_answer, to_digits
+from course_lm.teaching.exercises.check_table import Form, Row, Verdict, overlap
+from course_lm.teaching.exercises.exhibits import Exhibit, as_exhibits
+from course_lm.teaching.exercises.variant import Columns, Variant, as_columns
 from course_lm.teaching.variants import Simulated
 
 SKILLS = (

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 import course_lm as clm
-from course_lm.course import INSTALLED, Course
-from course_lm.teaching.catalogue import Catalogue
-from course_lm.teaching.check_table import look_up
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.teaching.exercises.catalogue import Catalogue
+from course_lm.teaching.exercises.check_table import look_up
+from course_lm.teaching.exercises.solutions import solution_code
 from course_lm.teaching.kinds import DIFFICULTIES, are_distinct
-from course_lm.teaching.solutions import solution_code
 
 BANK = Catalogue(Course(INSTALLED))
 EVERY = [(each.number, each.exercise) for each in BANK.listings.values()]

@@ -11,9 +11,9 @@ from numpy.testing import assert_allclose
 
 import course_lm as clm
 from course_lm.cli import main
-from course_lm.course import INSTALLED
+from course_lm.course.folder import INSTALLED
 from course_lm.formula import functions, parser, storage, terms
-from course_lm.teaching.loading import exercises_in
+from course_lm.teaching.exercises.loading import exercises_in
 
 READY = INSTALLED / "book" / "assignments"
 

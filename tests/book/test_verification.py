@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from course_lm.course import INSTALLED, Course, notebooks_in
+from course_lm.course.folder import INSTALLED, Course, notebooks_in
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.quotations import unsupported_numbers
 from course_lm.publishing.running import read_notebook, write_notebook

@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from course_lm.course import INSTALLED, Course
-from course_lm.printing import OFFLINE, find_chromium
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.course.printing import OFFLINE, find_chromium
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.site import build_site
 

@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from course_lm.cli import main
-from course_lm.printing import OFFLINE, find_chromium
+from course_lm.course.printing import OFFLINE, find_chromium
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
 RSE = 'answer = clm.lm("bodyfat ~ triceps + midarm", data_1).rse'

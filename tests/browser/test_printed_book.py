@@ -11,9 +11,9 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from course_lm.cli import main
-from course_lm.course import INSTALLED
-from course_lm.printing import find_chromium
-from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
+from course_lm.course.folder import INSTALLED
+from course_lm.course.printing import find_chromium
+from course_lm.teaching.notebook.cells import as_text, markdown_cell, notebook
 
 pytestmark = pytest.mark.skipif(
     not find_chromium() or sys.platform == "win32", reason="needs Chromium and a POSIX shell"

@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import course_lm as clm
-from course_lm.course import INSTALLED, Course
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.course.printing import find_chromium
 from course_lm.display import sketch
-from course_lm.printing import find_chromium
 from course_lm.publishing.edition import Edition
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")

@@ -12,12 +12,12 @@ import pytest
 from playwright.sync_api import expect
 
 import course_lm as clm
-from course_lm.course import INSTALLED, Course, read_notebook_json
-from course_lm.printing import find_chromium
+from course_lm.course.folder import INSTALLED, Course, read_notebook_json
+from course_lm.course.printing import find_chromium
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.site import build_site
-from course_lm.teaching.catalogue import Catalogue
-from course_lm.teaching.notebooks import as_text, markdown_cell, notebook
+from course_lm.teaching.exercises.catalogue import Catalogue
+from course_lm.teaching.notebook.cells import as_text, markdown_cell, notebook
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="browser tests: no Chromium on the path"

@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.coursework.roster import read_roster
 from course_lm.coursework.totals import best_mean
 from course_lm.publishing.running import read_notebook, run, write_notebook
-from course_lm.teaching.records import opened
+from course_lm.teaching.notebook.records import opened
 
 CLASS = {
     "ivo.test@example.org": "Ivo Test",

@@ -13,15 +13,15 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+from course_lm.course.printing import find_chromium
 from course_lm.coursework.assignment import read_assignment
 from course_lm.coursework.platforms import canvas_qti, moodle_xml
 from course_lm.coursework.platforms.posed import pose
-from course_lm.printing import find_chromium
 
 PRIVATE = r'''
 import pandas as pd
 import course_lm as clm
-from course_lm.teaching.exhibits import residual_sketch
+from course_lm.teaching.exercises.exhibits import residual_sketch
 from course_lm.teaching.kinds import Model, Number, Numbers
 from course_lm.teaching.variants import Simulated
 

@@ -17,9 +17,9 @@ import nbformat
 import pandas as pd
 import pytest
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.publishing.running import read_notebook, run
-from course_lm.teaching.journal import Journal
+from course_lm.teaching.notebook.journal import Journal
 
 GRADES = ["graded 8", "graded 3", "graded 3.5", "overridden 7", "excused", "missing 0"]
 

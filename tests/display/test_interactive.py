@@ -4,7 +4,7 @@ import pytest
 
 import course_lm as clm
 from course_lm.teaching import Explorer, Sketch, Slider
-from course_lm.teaching.explorers import EXPLORERS
+from course_lm.teaching.exercises.explorers import EXPLORERS
 
 
 def test_one_frame_outside_its_limits_is_reported():

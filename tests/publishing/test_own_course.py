@@ -13,7 +13,7 @@ from nbformat.v4 import new_markdown_cell
 
 import course_lm as clm
 from course_lm.cli import main
-from course_lm.course import INSTALLED, Course, read_notebook_json
+from course_lm.course.folder import INSTALLED, Course, read_notebook_json
 from course_lm.publishing import founding
 from course_lm.publishing.edition import Edition
 from course_lm.publishing.hosted import hosted_links

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from course_lm.cli import main
-from course_lm.course import INSTALLED, Course
+from course_lm.course.folder import INSTALLED, Course
 from course_lm.coursework.assignment import read_assignment
 from course_lm.publishing import founding
 from course_lm.publishing.edition import Edition

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import course_lm as clm
-from course_lm.course import INSTALLED
+from course_lm.course.folder import INSTALLED
 
 PAGE = (INSTALLED / "book" / "reference" / "from-r.md").read_text("utf-8")
 

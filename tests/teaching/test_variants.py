@@ -6,8 +6,8 @@ import pytest
 
 import course_lm as clm
 from course_lm.teaching import Remeasured, Sampled
-from course_lm.teaching.answers import read_answer
-from course_lm.teaching.notebooks import calling_the_data
+from course_lm.teaching.exercises.answers import read_answer
+from course_lm.teaching.notebook.cells import calling_the_data
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import secrets
 from html import escape
 from xml.etree.ElementTree import Element
 
+from course_lm.course.markdown import paragraphs
 from course_lm.coursework.platforms.elements import add, as_document
 from course_lm.coursework.platforms.posed import Posed
 from course_lm.coursework.platforms.uploads import as_zip
-from course_lm.markdown import paragraphs
 
 TYPES = {"choice": "multiple_choice_question", "written": "essay_question"}
 RESPONSE = {"respident": "response1"}

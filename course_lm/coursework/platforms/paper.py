@@ -7,6 +7,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from course_lm.course.markdown import inline, paragraphs
+from course_lm.course.printing import find_chromium, print_to_pdf
 from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.folders import claimed
 from course_lm.coursework.platforms.posed import pose
@@ -14,11 +16,9 @@ from course_lm.coursework.reports import PAGES
 from course_lm.errors import CourseError, list_some
 from course_lm.extras import require_extra
 from course_lm.files import contents_of, write_together
-from course_lm.markdown import inline, paragraphs
-from course_lm.printing import find_chromium, print_to_pdf
-from course_lm.teaching.answers import spell_answer, to_digits
-from course_lm.teaching.check_table import Row
-from course_lm.teaching.exhibits import as_html
+from course_lm.teaching.exercises.answers import spell_answer, to_digits
+from course_lm.teaching.exercises.check_table import Row
+from course_lm.teaching.exercises.exhibits import as_html
 
 MATHJAX = "sphinx-mathjax-offline"
 

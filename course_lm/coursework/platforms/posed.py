@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from course_lm.course.markdown import inline, paragraphs
 from course_lm.coursework.assignment import Task
 from course_lm.errors import require_count
 from course_lm.extras import require_extra
-from course_lm.markdown import inline, paragraphs
-from course_lm.teaching.check_table import Row, otherwise
+from course_lm.teaching.exercises.check_table import Row, otherwise
+from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Choice, Exercise, Number
-from course_lm.teaching.variant import Variant
 
 MAX_VARIANTS = 1000
 SHORT_TABLE = 15

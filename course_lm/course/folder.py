@@ -13,7 +13,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError, suggest
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 INSTALLED = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 """The course that came with the package: inside it, or beside it in a checkout."""
 CHOSEN_COURSE = "COURSE_LM_COURSE"

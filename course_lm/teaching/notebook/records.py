@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, TypedDict
 
-from course_lm.teaching.answers import MAX_TEXT
-from course_lm.teaching.check_table import Answer
+from course_lm.teaching.exercises.answers import MAX_TEXT
+from course_lm.teaching.exercises.check_table import Answer
 
 RECORD_TYPE = "application/vnd.course-lm.answer.v1+json"
 SEAL = re.compile(r"clm-answers-1:([\w=-]*)", re.ASCII)

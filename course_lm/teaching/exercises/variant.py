@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from course_lm.errors import CourseError
-from course_lm.teaching.check_table import Form, Row
-from course_lm.teaching.exhibits import Exhibit
+from course_lm.teaching.exercises.check_table import Form, Row
+from course_lm.teaching.exercises.exhibits import Exhibit
 
 Columns = dict[Any, list[Any]]
 """A table as plain lists. Its repr is Python for the same table."""

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, require_count
-from course_lm.teaching.answers import is_blank, read_answer
-from course_lm.teaching.catalogue import Catalogue, Listing
-from course_lm.teaching.check_table import look_up
-from course_lm.teaching.exhibits import display_exhibits
+from course_lm.teaching.exercises.answers import is_blank, read_answer
+from course_lm.teaching.exercises.catalogue import Catalogue, Listing
+from course_lm.teaching.exercises.check_table import look_up
+from course_lm.teaching.exercises.exhibits import display_exhibits
+from course_lm.teaching.exercises.solutions import worked_solution
+from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Withheld, Written
-from course_lm.teaching.notebooks import variable_names
-from course_lm.teaching.solutions import worked_solution
-from course_lm.teaching.variant import Variant
-from course_lm.teaching.workspace import is_intact, students_variables
+from course_lm.teaching.notebook.cells import variable_names
+from course_lm.teaching.notebook.workspace import is_intact, students_variables
 
 MARKS = {"right": "✓ ", "slip": "✗ ", "close": "✗ ", "wrong": "✗ "}
 KEPT_BACK = (

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, fields
 from typing import Any
 
-from course_lm.course import Course
+from course_lm.course.folder import Course
 from course_lm.errors import CourseError, suggest
 
 WEB_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~%+/-]*)?", re.ASCII)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from course_lm.teaching.answers import spell_answer
-from course_lm.teaching.records import RECORD_TYPE, Record, latest, seal, time_of
+from course_lm.teaching.exercises.answers import spell_answer
+from course_lm.teaching.notebook.records import RECORD_TYPE, Record, latest, seal, time_of
 
 HEADING = "Set-up has run. These answers will be graded, once you save:"
 MAY_BE_MORE = (

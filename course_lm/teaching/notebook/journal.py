@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from course_lm.teaching.records import Record, own_records, records_in
+from course_lm.teaching.notebook.records import Record, own_records, records_in
 
 MAX_NOTEBOOK_BYTES = 30_000_000
 NOT_READABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)

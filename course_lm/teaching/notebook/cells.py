@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from course_lm.teaching.catalogue import Listing
+from course_lm.teaching.exercises.catalogue import Listing
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]

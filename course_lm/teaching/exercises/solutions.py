@@ -6,9 +6,9 @@ import re
 import textwrap
 
 from course_lm.teaching import kinds
-from course_lm.teaching.answers import spell_answer
+from course_lm.teaching.exercises.answers import spell_answer
+from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Exercise, Written
-from course_lm.teaching.variant import Variant
 
 
 def worked_solution(exercise: Exercise, variant: Variant, data_from: str) -> str:

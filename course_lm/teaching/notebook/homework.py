@@ -11,13 +11,13 @@ import pandas as pd
 
 from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, suggest
-from course_lm.teaching.answers import is_blank, read_answer, spell_answer
-from course_lm.teaching.exhibits import display_exhibits
-from course_lm.teaching.journal import Journal
-from course_lm.teaching.lockers import unlock
-from course_lm.teaching.receipts import AnswerList, Receipt
-from course_lm.teaching.records import Record, latest, opened, time_of
-from course_lm.teaching.workspace import comes_from, students_variables
+from course_lm.teaching.exercises.answers import is_blank, read_answer, spell_answer
+from course_lm.teaching.exercises.exhibits import display_exhibits
+from course_lm.teaching.notebook.journal import Journal
+from course_lm.teaching.notebook.lockers import unlock
+from course_lm.teaching.notebook.receipts import AnswerList, Receipt
+from course_lm.teaching.notebook.records import Record, latest, opened, time_of
+from course_lm.teaching.notebook.workspace import comes_from, students_variables
 
 
 class Homework:

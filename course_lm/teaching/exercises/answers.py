@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError
 from course_lm.model.fit import Fit
-from course_lm.teaching.check_table import Answer, Form
+from course_lm.teaching.exercises.check_table import Answer, Form
 
 MAX_TEXT = 20_000
 MODEL_LABELS = ["residual degrees of freedom", "RSE", "R²"]

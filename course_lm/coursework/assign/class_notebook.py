@@ -1,0 +1,40 @@
+"""One notebook for the whole class, in which a student types their id and gets their own data."""
+
+from typing import NamedTuple
+
+from course_lm.coursework.assign.homework_notebook import homework_cells
+from course_lm.coursework.assignment import Assignment
+from course_lm.errors import CourseError
+from course_lm.teaching.notebook.cells import as_text, code_cell, notebook
+from course_lm.teaching.notebook.lockers import lock
+
+NAME = "class.ipynb"
+MAX_BYTES = 20_000_000
+ASK = '# Type your {} between the quotes. Run this cell, and then the next.\nstudent_id = ""'
+
+
+class Member(NamedTuple):
+    """One student, with what their own notebook gives to ``Homework``."""
+
+    id: str
+    name: str
+    variant: str
+    questions: dict[str, dict]
+
+
+def class_notebook(assignment: Assignment, token: str, members: list[Member], ids_are: str) -> str:
+    """``ids_are`` names what students must type, such as "email address"."""
+    lockers = []
+    for member in members:
+        initials = "".join(f"{word[0]}." for word in member.name.split())
+        lockers.append(lock(token, member.id, (initials, member.variant, member.questions)))
+    listed = "".join(f"    {locker!r},\n" for locker in sorted(lockers))
+    if len(listed) > MAX_BYTES:
+        raise CourseError(
+            f"One notebook for these {len(lockers):,} students would pass the limit of "
+            f"{MAX_BYTES // 10**6} MB. Assign each section on its own."
+        )
+    # After a restart the id is not defined, and a NameError would print every locker.
+    call = f"Homework.for_student(globals().get('student_id', ''), {token!r}, [\n{listed}])"
+    title, *rest = homework_cells(assignment, "", call)
+    return as_text(notebook([title, code_cell("your-id", ASK.format(ids_are)), *rest]))
