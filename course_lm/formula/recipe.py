@@ -25,7 +25,7 @@ from course_lm.formula.storage import build_matrix
 from course_lm.formula.table import Data, Table
 from course_lm.formula.terms import Formula, expand, names_in
 from course_lm.formula.values import Numeric, Rows, Value
-from course_lm.grouped import Tall, column_of
+from course_lm.solver.grouped import Tall, column_of
 
 
 @dataclass(frozen=True)

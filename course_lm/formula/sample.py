@@ -7,7 +7,7 @@ import pandas as pd
 
 from course_lm.arrays import Positions, Vector
 from course_lm.formula.values import Rows, Value
-from course_lm.grouped import Tall, some_rows, without_last_column
+from course_lm.solver.grouped import Tall, some_rows, without_last_column
 
 
 @dataclass(frozen=True)

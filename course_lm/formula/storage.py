@@ -10,7 +10,7 @@ from course_lm.errors import CourseError
 from course_lm.formula.design import Layout, write_terms
 from course_lm.formula.terms import Term
 from course_lm.formula.values import Factor, Rows, Value
-from course_lm.grouped import GroupedRows, Tall
+from course_lm.solver.grouped import GroupedRows, Tall
 
 MAX_CELLS = 600_000_000  # 4.8 GB
 WORTH_GROUPING = 20

@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from course_lm.arrays import Mask, Matrix, Vector
-from course_lm.grouped import Tall
 from course_lm.model.distributions import ratio, t_critical, t_p_value
+from course_lm.solver.grouped import Tall
 from course_lm.solver.householder import row_lengths
 from course_lm.solver.solution import Solution
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lm.arrays import Vector
-from course_lm.grouped import GroupedRows, Tall
+from course_lm.solver.grouped import GroupedRows, Tall
 from course_lm.solver.householder import BLOCK_ROWS
 
 

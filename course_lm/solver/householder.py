@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from course_lm.arrays import Matrix, Vector
-from course_lm.grouped import GroupedRows, Tall
+from course_lm.solver.grouped import GroupedRows, Tall
 
 BLOCK_ROWS = 3000  # not a power of two, which would put every column in the same cache lines
 

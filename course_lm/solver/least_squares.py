@@ -5,8 +5,8 @@ from scipy.linalg import blas
 
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError
-from course_lm.grouped import Tall
 from course_lm.solver.centring import find_centre
+from course_lm.solver.grouped import Tall
 from course_lm.solver.householder import column_lengths, triangularise
 from course_lm.solver.rank import Factorisation, factorise
 from course_lm.solver.refinement import refine

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
 from course_lm.arrays import Matrix, Positions, Vector
-from course_lm.grouped import Tall
+from course_lm.solver.grouped import Tall
 from course_lm.solver.householder import column_lengths, row_blocks
 from course_lm.solver.precise import Slices, cut, power_of_two_above, precise_product, two_sum
 from course_lm.solver.rank import Factorisation

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.linalg import blas
 
 from course_lm.arrays import Mask, Matrix, Positions, Vector
-from course_lm.grouped import GroupedRows, Tall, column_of, without_last_column
 from course_lm.solver.aliasing import Aliasing
+from course_lm.solver.grouped import GroupedRows, Tall, column_of, without_last_column
 from course_lm.solver.householder import column_lengths, row_blocks, row_lengths, triangularise
 from course_lm.solver.rank import ALIASED, Factorisation, factorise, uncentre
 from course_lm.solver.space import Space

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import course_lm as clm
 from course_lm.formula import storage
-from course_lm.grouped import GroupedRows
+from course_lm.solver.grouped import GroupedRows
 
 pytestmark = pytest.mark.filterwarnings("ignore::course_lm.CourseWarning")
 
