@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 
 from course_lm.coursework import submissions
@@ -290,3 +291,36 @@ def test_the_report_counts_blanks_and_names_who_needs_help(hw):
     assert "Bo Sample (008): 0" in low
     assert "007" not in low  # whose written answer may yet earn 4
     assert "Cy Mock (009)" in missing
+
+
+def test_a_total_after_an_excuse_counts_and_an_excuse_after_a_total_too(hw):
+    hw.hand_in("007", "in/a", choice="c")
+    hw.grade()
+    hw.decide("007 --excused")
+    assert hw.decide("007 --total 7 --reason oral")[0] == "overridden 7"
+    assert hw.decide("007 --excused")[0] == "excused"
+
+
+@pytest.mark.parametrize("hour", [10, 11], ids=["the same bytes", "saved again"])
+@pytest.mark.parametrize("late", ["a-late", "z-late"])
+def test_answers_that_came_on_time_are_not_made_late_by_a_copy(hw, hour, late):
+    hw.hand_in("007", "in/a", choice="c")
+    hw.hand_in("007", f"{late}/a", hour, choice="c")
+    hw.grade(f"in --late {late} --late-penalty 20")
+    assert hw.gradebook.loc["007", ["total", "late"]].tolist() == ["1", ""]
+
+
+def test_a_total_that_was_set_reports_no_penalty(hw):
+    hw.hand_in("007", "late/a", choice="c")
+    hw.grade("--late late --late-penalty 20")
+    assert "taken off" in hw.gradebook.loc["007", "notes"]
+    assert hw.decide("007 --total 7 --reason oral")[0] == "overridden 7"
+    assert "taken off" not in hw.gradebook.loc["007", "notes"] + hw.page("feedback/007")
+
+
+def test_work_that_awaits_a_mark_gives_no_total_for_the_term(hw):
+    hw.hand_in("007", "in/a", choice="c", words="Words.")
+    hw.hand_in("008", "in/b", choice="c")
+    hw.grade()
+    assert "No total for 007." in hw.run("totals out --out term.csv")
+    assert pd.read_csv("term.csv")["total"].fillna(-1).tolist() == [-1, 10, 0]

@@ -386,3 +386,14 @@ def test_no_other_choice_of_grades_to_drop_does_better(grades, data):
     best = max(sum(p * w for p, w in kept) / sum(w for _, w in kept) for kept in choices)
     percents, weights = zip(*grades, strict=True)
     assert best_mean(dict(enumerate(percents)), weights, keep)[0] == pytest.approx(best)
+
+
+def test_a_total_that_awaits_a_mark_is_not_uploaded(hw):
+    Path("a.toml").write_text(f'{TWO_QUESTIONS}\n[[question]]\nexercise = "advise-the-nursery"')
+    hw.assign(CANVAS)
+    hw.hand_in("itest", "in/testivo_101_1_hw.ipynb", choice="c", words="Words.")
+    hw.grade("in --platform roster.csv --column 51")
+    assert "101" not in [row[1] for row in rows_of("out/upload.csv")]
+    hw.mark({"itest": 1})
+    hw.grade()
+    assert rows_of("out/upload.csv")[1][1::4] == ["101", "5.00"]
