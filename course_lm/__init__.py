@@ -9,7 +9,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from course_lm.course.folder import load_data
+from course_lm.course.datasets import load_data
 from course_lm.display.data_plots import plot_pairs
 from course_lm.display.marks import COLORS
 from course_lm.display.notebook import use_course_style

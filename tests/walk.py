@@ -20,7 +20,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_lm.course.folder import INSTALLED
-from course_lm.publishing.founding import routes
+from course_lm.publishing.releases.new_course import routes
 
 OLDER = ["numpy==1.26.*", "scipy==1.13.*", "pandas==2.2.*"]
 TREES = "girth;volume\n" + "\n".join(f"{10 + n},5;{3 * n + n * n % 7}" for n in range(30))

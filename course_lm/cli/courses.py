@@ -8,7 +8,7 @@ from course_lm.cli.parsing import Commands
 from course_lm.course.folder import PACKAGE, Course
 from course_lm.errors import CourseError, require_count
 from course_lm.extras import install_command, require_extra
-from course_lm.publishing import founding
+from course_lm.publishing.releases import new_course as founding
 
 BOOK_TOOLS = (
     "jupyter_book",
@@ -23,8 +23,8 @@ BOOK_TOOLS = (
 
 def start(args: Namespace) -> None:
     """Copy the chapters into a folder to work in. Nothing is overwritten."""
-    from course_lm.publishing import starting
-    from course_lm.publishing.edition import Edition
+    from course_lm.publishing.edition import student_folder as starting
+    from course_lm.publishing.edition.edition import Edition
 
     copied, kept = starting.start(Edition(Course.current()), args.folder)
     print(f"Copied {copied} files, and left {kept} that were already there.")
@@ -49,8 +49,8 @@ def update(args: Namespace) -> None:
 def build(args: Namespace) -> None:
     """Run the chapters, and build the site with its slides and the students' package."""
     require_extra("book", *BOOK_TOOLS)
-    from course_lm.publishing.edition import Edition
-    from course_lm.publishing.site import build_site
+    from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.site.build import build_site
 
     edition = Edition(Course.current(), solutions=not args.no_solutions)
     kept_back = len(edition.withheld)
@@ -65,8 +65,8 @@ def build(args: Namespace) -> None:
 def refresh(args: Namespace) -> None:
     """Run the course's notebooks, store their outputs, and check the numbers in their prose."""
     require_extra("book", *BOOK_TOOLS)
-    from course_lm.publishing import verification
-    from course_lm.publishing.edition import Edition
+    from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.notebooks import verification
 
     edition = Edition(course := Course.current())
     if course.root.is_relative_to(PACKAGE):

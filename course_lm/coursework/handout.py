@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lm.course.folder import read_notebook_json
+from course_lm.course.sources import read_notebook_json
 from course_lm.coursework.assign.homework_notebook import personal_notebook
 from course_lm.coursework.assignment import Assignment
 from course_lm.coursework.key import Entry, derive

@@ -15,13 +15,13 @@ from bs4 import BeautifulSoup
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from course_lm.course.folder import read_chapter
-from course_lm.publishing.borrowing import packaged
-from course_lm.publishing.edition import Edition
+from course_lm.course.chapters import read_chapter
+from course_lm.publishing.edition.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
-from course_lm.publishing.quotations import alt_text
-from course_lm.publishing.running import as_node
-from course_lm.publishing.tables import tidy_tables
+from course_lm.publishing.notebooks.quotations import alt_text
+from course_lm.publishing.notebooks.running import as_node
+from course_lm.publishing.sphinx.tables import tidy_tables
+from course_lm.publishing.third_party import packaged
 from course_lm.teaching.notebook.cells import Notebook
 
 END_OF_SENTENCE = re.compile(r"(?<!\\)(?<!\\right)[.,;](?=\s*(\\end\{\w+\}\s*)?\Z)")

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import escape
 
-from course_lm.publishing.borrowing import write_typeface
+from course_lm.publishing.third_party import write_typeface
 
 
 def setup(app: Any) -> dict[str, bool]:
@@ -17,7 +17,7 @@ def setup(app: Any) -> dict[str, bool]:
     for name in ("typeface.css", "look.css", "course.css"):
         app.add_css_file(name)
     app.add_js_file("course.js", loading_method="defer")
-    app.setup_extension("course_lm.publishing.study_assets")
+    app.setup_extension("course_lm.publishing.sphinx.assets")
     return {"parallel_read_safe": True}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
-from course_lm.course.folder import load_data
+from course_lm.course.datasets import load_data
 from course_lm.errors import CourseError, require_count, suggest
 from course_lm.formula.parser import parse
 from course_lm.formula.terms import names_in

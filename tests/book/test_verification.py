@@ -9,10 +9,10 @@ import nbformat
 import pytest
 
 from course_lm.course.folder import INSTALLED, Course, notebooks_in
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.quotations import unsupported_numbers
-from course_lm.publishing.running import read_notebook, write_notebook
-from course_lm.publishing.verification import faults
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.notebooks.quotations import unsupported_numbers
+from course_lm.publishing.notebooks.running import read_notebook, write_notebook
+from course_lm.publishing.notebooks.verification import faults
 
 BOOK = INSTALLED / "book"
 OURS = Edition(Course(INSTALLED))

@@ -10,8 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import OFFLINE, find_chromium
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.site import build_site
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.site.build import build_site
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -15,7 +15,7 @@ import course_lm as clm
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
 from course_lm.display import sketch
-from course_lm.publishing.edition import Edition
+from course_lm.publishing.edition.edition import Edition
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
 expect.set_options(timeout=60_000)

@@ -12,7 +12,7 @@ import course_lm as clm
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
 from course_lm.coursework.lessons import anchor
-from course_lm.publishing.edition import Edition
+from course_lm.publishing.edition.edition import Edition
 
 pytestmark = pytest.mark.skipif(
     not find_chromium(), reason="browser tests: no Chromium on the path"

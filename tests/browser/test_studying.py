@@ -12,10 +12,11 @@ import pytest
 from playwright.sync_api import expect
 
 import course_lm as clm
-from course_lm.course.folder import INSTALLED, Course, read_notebook_json
+from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.site import build_site
+from course_lm.course.sources import read_notebook_json
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.site.build import build_site
 from course_lm.teaching.exercises.catalogue import Catalogue
 from course_lm.teaching.notebook.cells import as_text, markdown_cell, notebook
 

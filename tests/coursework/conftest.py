@@ -12,7 +12,7 @@ import pytest
 
 from course_lm.cli import main
 from course_lm.course.folder import Course
-from course_lm.publishing.running import read_notebook, run, write_notebook
+from course_lm.publishing.notebooks.running import read_notebook, run, write_notebook
 from course_lm.teaching.notebook.records import RECORD_TYPE
 
 ROSTER = "Student ID;Name;Section\n007;<script>Zoë</script>;=1+1\n008;Bo Sample;x\n009;Cy Mock;x\n"

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from course_lm.coursework import submissions
-from course_lm.publishing.running import read_notebook, write_notebook
+from course_lm.publishing.notebooks.running import read_notebook, write_notebook
 
 MODEL = 'fit = clm.lm("bodyfat ~ triceps + midarm", data_{})\nanswer = '
 CLIENT = MODEL.format(2) + 'fit.predict({"triceps": 27, "midarm": 29}, level=0.9, interval='

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from course_lm.coursework import grading
-from course_lm.publishing.running import read_notebook, write_notebook
+from course_lm.publishing.notebooks.running import read_notebook, write_notebook
 
 SHEET = Path("out/marking/advise-the-nursery.xlsx")
 STORED = Path(__file__).parent / "format_1"

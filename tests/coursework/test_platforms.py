@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from course_lm.course.folder import Course
 from course_lm.coursework.roster import read_roster
 from course_lm.coursework.totals import best_mean
-from course_lm.publishing.running import read_notebook, run, write_notebook
+from course_lm.publishing.notebooks.running import read_notebook, run, write_notebook
 from course_lm.teaching.notebook.records import opened
 
 CLASS = {

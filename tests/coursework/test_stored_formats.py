@@ -18,7 +18,7 @@ import pandas as pd
 import pytest
 
 from course_lm.course.folder import Course
-from course_lm.publishing.running import read_notebook, run
+from course_lm.publishing.notebooks.running import read_notebook, run
 from course_lm.teaching.notebook.journal import Journal
 
 GRADES = ["graded 8", "graded 3", "graded 3.5", "overridden 7", "excused", "missing 0"]

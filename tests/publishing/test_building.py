@@ -10,8 +10,8 @@ import pytest
 from course_lm.cli import main
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
-from course_lm.publishing import running
-from course_lm.publishing.edition import Edition
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.notebooks import running
 from course_lm.teaching.exercises.loading import exercises_in
 
 CHAPTER = "book/chapters/04-prediction.ipynb"

@@ -13,12 +13,13 @@ from nbformat.v4 import new_markdown_cell
 
 import course_lm as clm
 from course_lm.cli import main
-from course_lm.course.folder import INSTALLED, Course, read_notebook_json
-from course_lm.publishing import founding
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.hosted import hosted_links
-from course_lm.publishing.package import students_wheel, write_package
-from course_lm.publishing.verification import faults
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.course.sources import read_notebook_json
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.hosted import hosted_links
+from course_lm.publishing.edition.package import students_wheel, write_package
+from course_lm.publishing.notebooks.verification import faults
+from course_lm.publishing.releases import new_course as founding
 
 CATEGORIES = Path("book/chapters/07-categories.ipynb")
 TWO_EXERCISES = '''"""SECRET docstring."""

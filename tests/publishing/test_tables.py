@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell, new_output
 
 from course_lm.publishing.slides import as_html, make_slide
-from course_lm.publishing.tables import tidy_tables
+from course_lm.publishing.sphinx.tables import tidy_tables
 
 
 def tidied(table):

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_lm.course.folder import Chapter, Course
+from course_lm.course.chapters import Chapter
+from course_lm.course.folder import Course
 from course_lm.errors import CourseError, suggest
 from course_lm.teaching.exercises.loading import exercises_in
 from course_lm.teaching.kinds import Exercise

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from course_lm.course.folder import load_data
+from course_lm.course.datasets import load_data
 from course_lm.diagnostics.collinearity import vif
 from course_lm.diagnostics.deletion import influence
 from course_lm.display.interactive import Explorer, Frame, Handle, Slider

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from course_lm.course.folder import stamp
+from course_lm.course.sources import stamp
 from course_lm.errors import CourseError
 from course_lm.teaching.kinds import (
     DIFFICULTIES,

@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from course_lm.course.folder import Course
+from course_lm.course.sources import source_of
 from course_lm.files import write_whole
-from course_lm.publishing.blocks import BLOCK, literally
-from course_lm.publishing.edition import Edition, source_of
+from course_lm.publishing.edition.blocks import BLOCK, literally
+from course_lm.publishing.edition.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
 
 

@@ -9,13 +9,13 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.course.folder import HEADING
+from course_lm.course.chapters import HEADING
 from course_lm.errors import CourseError
-from course_lm.publishing.downloads import with_data_links
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.exercise_blocks import ExerciseBlock, introduction
-from course_lm.publishing.hosted import hosted_links
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.hosted import hosted_links
 from course_lm.publishing.markup import TEMPLATES
+from course_lm.publishing.site.downloads import with_data_links
+from course_lm.publishing.site.exercise_blocks import ExerciseBlock, introduction
 from course_lm.teaching.notebook.cells import Notebook, markdown_cell
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bs4 import NavigableString, Tag
 
-from course_lm.publishing.built import BuiltPage
+from course_lm.publishing.sphinx.built import BuiltPage
 
 EVERYDAY = {
     *("adjusting", "balanced", "baseline", "basis", "block", "coding", "contrast", "coverage"),

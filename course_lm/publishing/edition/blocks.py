@@ -8,10 +8,11 @@ import itertools
 import re
 from pathlib import Path
 
-from course_lm.course.folder import Course, load_data
+from course_lm.course.datasets import load_data
+from course_lm.course.folder import Course
 from course_lm.course.settings import settings_of
 from course_lm.errors import CourseError, suggest
-from course_lm.publishing.links import relative_link
+from course_lm.publishing.edition.links import relative_link
 from course_lm.teaching.notebook.cells import REQUIREMENTS
 
 BLOCK = re.compile(r"^<!-- course: ([\w ]+) -->\n(.*?)^<!-- end -->", re.DOTALL | re.MULTILINE)

@@ -15,11 +15,12 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from course_lm.course.folder import CHOSEN_COURSE, PACKAGE, Course, read_notebook_json
+from course_lm.course.folder import CHOSEN_COURSE, PACKAGE, Course
+from course_lm.course.sources import read_notebook_json
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.keeping import digest_of, software
+from course_lm.publishing.cache import digest_of, software
+from course_lm.publishing.edition.edition import Edition
 from course_lm.teaching.notebook.cells import METADATA, Notebook
 
 RUN_IN_NO_NOTEBOOK = ("cli", "coursework", "publishing")

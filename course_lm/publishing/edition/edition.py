@@ -8,12 +8,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from course_lm.course.folder import PAGE_SUFFIXES, TABLE_SUFFIXES, Course, read_notebook_json
+from course_lm.course.folder import PAGE_SUFFIXES, TABLE_SUFFIXES, Course
 from course_lm.course.settings import settings_of
+from course_lm.course.sources import read_notebook_json, source_of
 from course_lm.errors import CourseError, list_some, suggest
 from course_lm.files import files_under
-from course_lm.publishing.blocks import fill_blocks
-from course_lm.publishing.links import chapters_needed, follow_contents
+from course_lm.publishing.edition.blocks import fill_blocks
+from course_lm.publishing.edition.links import chapters_needed, follow_contents
 from course_lm.teaching.exercises.catalogue import Catalogue
 from course_lm.teaching.notebook.cells import Notebook, code_cell, install_lines, practice_cells
 
@@ -120,12 +121,3 @@ class Edition:
         if unlisted:
             names = ", ".join(path.name for path in unlisted)
             yield f"Left out, because _toc.yml does not list them: {names}."
-
-
-def source_of(path: Path) -> str:
-    if path.suffix == ".ipynb":
-        return "\n\n".join(cell["source"] for cell in read_notebook_json(path)["cells"])
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise CourseError(f"{path} is not in UTF-8. Save it again with that encoding.") from None

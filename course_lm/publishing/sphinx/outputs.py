@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from PIL import Image
 
 from course_lm.files import write_whole
-from course_lm.publishing.built import BuiltPage
+from course_lm.publishing.sphinx.built import BuiltPage
 
 UNUSED = ("fontawesome.js", "searchtools.js", "language_data.js", "searchindex.js")
 """The theme's icons are in a font too, and the site has its own search."""

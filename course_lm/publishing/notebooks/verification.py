@@ -10,10 +10,15 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course_lm.course.folder import INSTALLED
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.links import LINK
-from course_lm.publishing.quotations import alt_text, paragraphs_of, shown_by, unsupported_numbers
-from course_lm.publishing.running import as_node, read_notebook, run_all, write_notebook
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.links import LINK
+from course_lm.publishing.notebooks.quotations import (
+    alt_text,
+    paragraphs_of,
+    shown_by,
+    unsupported_numbers,
+)
+from course_lm.publishing.notebooks.running import as_node, read_notebook, run_all, write_notebook
 
 DIRECTIVE = re.compile(r"^(?:```|:::)+\{|\{\w+\}`|^\([\w-]+\)=", re.MULTILINE)
 FILE_PATH = re.compile(r"(?:/[\w.-]+){2,}\.py|[A-Z]:\\|ipykernel_")

@@ -10,9 +10,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course_lm.course.markdown import inline, paragraphs
-from course_lm.publishing.downloads import data_set_link, link_from
-from course_lm.publishing.edition import Edition
+from course_lm.publishing.edition.edition import Edition
 from course_lm.publishing.markup import TEMPLATES
+from course_lm.publishing.site.downloads import data_set_link, link_from
 from course_lm.teaching.exercises.catalogue import Listing
 from course_lm.teaching.exercises.check_table import otherwise, out_of_order
 from course_lm.teaching.exercises.exhibits import as_html

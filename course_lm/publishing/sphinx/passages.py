@@ -5,11 +5,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from course_lm.course.folder import Course
-from course_lm.publishing.built import BuiltPage
-from course_lm.publishing.glossary import mark_terms, read_terms
-from course_lm.publishing.lightening import drop_unused_scripts, load_when_reached
-from course_lm.publishing.search import write_search
-from course_lm.publishing.tables import tidy_tables
+from course_lm.publishing.sphinx.built import BuiltPage
+from course_lm.publishing.sphinx.glossary import mark_terms, read_terms
+from course_lm.publishing.sphinx.outputs import drop_unused_scripts, load_when_reached
+from course_lm.publishing.sphinx.search import write_search
+from course_lm.publishing.sphinx.tables import tidy_tables
 
 SEARCH_SCRIPTS = ("lunr.js", "sections.js", "search.js", "maths.js", "mathjax/startup.js")
 FOLDS = {"source": "the code", "outputs": "the output", "content": "the code and its output"}

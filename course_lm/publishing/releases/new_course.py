@@ -5,15 +5,16 @@ import json
 import re
 from pathlib import Path
 
-from course_lm.course.folder import INSTALLED, Course, read_notebook_json, read_yaml
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.course.sources import read_notebook_json, read_yaml
 from course_lm.errors import CourseError, suggest
 from course_lm.files import contents_of, files_under, write_whole
-from course_lm.publishing.wheel import pack_wheel
+from course_lm.publishing.releases.wheel import pack_wheel
 
 OURS = ".course-lm"
 """Holds the release that the course last took: its wheel, and a digest of each of its files."""
 RELEASE = f"{OURS}/release.json"
-WORKFLOW = Path(__file__).with_name("templates") / "publish.yml"
+WORKFLOW = Path(__file__).parents[1] / "templates" / "publish.yml"
 IGNORED = "_build/\n.venv/\n.ipynb_checkpoints/\n__pycache__/\nprivate/\nupdates/\n"
 
 

@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from course_lm.course.folder import PACKAGE
 from course_lm.files import files_under
-from course_lm.publishing.downloads import write_as_script, write_download
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.exercise_blocks import ExerciseBlock, as_csv
-from course_lm.publishing.keeping import kept, software
+from course_lm.publishing.cache import kept, software
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.site.downloads import write_as_script, write_download
+from course_lm.publishing.site.exercise_blocks import ExerciseBlock, as_csv
 
 
 def write_practice(edition: Edition, cache: Path, site: Path) -> None:

@@ -13,9 +13,9 @@ from typing import Any
 
 from bs4 import Tag
 
-from course_lm.publishing.borrowing import packaged
-from course_lm.publishing.built import BuiltPage
-from course_lm.publishing.glossary import Term
+from course_lm.publishing.sphinx.built import BuiltPage
+from course_lm.publishing.sphinx.glossary import Term
+from course_lm.publishing.third_party import packaged
 
 PASSAGES = {"p", "pre", "tr", "dt"}
 UNLISTED = {"details", "form", "script", "style", "h1", "h2", "h3", "h4", "h5", "h6"}

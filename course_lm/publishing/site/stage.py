@@ -14,10 +14,10 @@ import yaml
 from course_lm.course.folder import PACKAGE
 from course_lm.errors import CourseError
 from course_lm.files import files_under, write_whole
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.keeping import kept, software
-from course_lm.publishing.pages import as_page, with_heading
-from course_lm.publishing.running import as_stored
+from course_lm.publishing.cache import kept, software
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.notebooks.running import as_stored
+from course_lm.publishing.site.pages import as_page, with_heading
 from course_lm.teaching.notebook.cells import Notebook
 
 JUPYTER_BOOK = ["-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()", "build"]

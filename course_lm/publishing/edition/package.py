@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 import yaml
 
-from course_lm.course.folder import read_notebook_json
+from course_lm.course.sources import read_notebook_json
 from course_lm.files import write_whole
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.wheel import pack_wheel
-from course_lm.publishing.withholding import students_source
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.withholding import students_source
+from course_lm.publishing.releases.wheel import pack_wheel
 from course_lm.teaching.notebook.cells import REQUIREMENTS, Notebook, as_text
 
 IMPORTS_AN_ELECTIVE = re.compile(r"^\s*(?:from|import) +(?:sklearn|statsmodels)\b", re.MULTILINE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_lm.publishing.edition import Edition
+from course_lm.publishing.edition.edition import Edition
 from course_lm.teaching.notebook.cells import as_text
 
 

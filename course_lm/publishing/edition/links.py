@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from course_lm.course.folder import INSTALLED, PAGE_SUFFIXES, Chapter, Course
+from course_lm.course.chapters import Chapter
+from course_lm.course.folder import INSTALLED, PAGE_SUFFIXES, Course
 
 LINK = re.compile(
     r"```.*?```|`[^`\n]+`"  # code is left alone

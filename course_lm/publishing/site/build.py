@@ -10,15 +10,15 @@ from course_lm.course.folder import PACKAGE
 from course_lm.course.printing import find_chromium
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
-from course_lm.publishing.downloads import write_downloads
-from course_lm.publishing.edition import Edition
-from course_lm.publishing.finishing import finish_pages
-from course_lm.publishing.package import students_wheel, wheel_path, write_package
+from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.package import students_wheel, wheel_path, write_package
+from course_lm.publishing.notebooks.running import run_all, write_notebook
 from course_lm.publishing.pdf import write_pdf
-from course_lm.publishing.running import run_all, write_notebook
+from course_lm.publishing.site.downloads import write_downloads
+from course_lm.publishing.site.practice import write_practice
+from course_lm.publishing.site.stage import lay_out, run_sphinx
 from course_lm.publishing.slides import write_decks
-from course_lm.publishing.staging import lay_out, run_sphinx
-from course_lm.publishing.studying import write_practice
+from course_lm.publishing.sphinx.passages import finish_pages
 
 MANIFEST = ".course-lm-files"
 

@@ -1,0 +1,1 @@
+"""What `course_lm.publishing.theme` adds to Sphinx."""
