@@ -17,10 +17,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from course_lm.cli import main
 from course_lm.course.printing import OFFLINE, find_chromium
+from course_lm.teaching.notebook.saved import read_saved
 
 pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
 RSE = 'answer = clm.lm("bodyfat ~ triceps + midarm", data_1).rse'
-SET_UP, FIRST, SECOND, THIRD, FOURTH = 1, 3, 5, 7, 9
+INTERVAL = """fit = clm.lm("bodyfat ~ triceps + midarm", data_2)
+answer = fit.predict({"triceps": 27, "midarm": 29}, interval="prediction", level=0.9)"""
+SET_UP, FIRST, SECOND, THIRD, FOURTH, CLOSING = 1, 3, 5, 7, 9, 11
 PANEL = "jupyterapp.shell.currentWidget"
 expect.set_options(timeout=60_000)
 
@@ -52,10 +55,10 @@ def server(tmp_path_factory):
 
 
 class Lab:
-    def __init__(self, server, source):
+    def __init__(self, server, source, file=None):
         root, browser, address = server
-        self.file = root / secrets.token_hex(4) / "work.ipynb"
-        self.file.parent.mkdir()
+        self.root, self.file = root, file or root / secrets.token_hex(4) / "work.ipynb"
+        self.file.parent.mkdir(exist_ok=True)
         shutil.copy(source, self.file)
         self.address = address.format(self.file.relative_to(root).as_posix())
         self.page = browser.new_page(viewport={"width": 1200, "height": 1500})
@@ -92,6 +95,14 @@ class Lab:
         self.page.evaluate(f"async () => {{ await {PANEL}.sessionContext.restartKernel(); }}")
         self.wait_for_kernel()
 
+    def move(self, name):
+        old, self.file = self.file, self.file.parent / name
+        self.file.parent.mkdir(exist_ok=True)
+        paths = [file.relative_to(self.root).as_posix() for file in (old, self.file)]
+        rename = "async paths => { await jupyterapp.serviceManager.contents.rename(...paths); }"
+        self.page.evaluate(rename, paths)
+        self.page.wait_for_function(f"p => {PANEL}.sessionContext.session.path == p", arg=paths[1])
+
     def output(self, cell):
         return self.page.locator(".jp-Notebook .jp-Cell").nth(cell).locator(".jp-OutputArea")
 
@@ -99,15 +110,19 @@ class Lab:
         self.command("docmanager:save")
         return self.file
 
-    def grade(self):
-        assert main(["grade", "hw", str(self.saved().parent), "--out", "out"]) == 0
-        return pd.read_csv("out/gradebook.csv").iloc[0]
+    def read(self):
+        return read_saved(json.loads(self.saved().read_bytes()))
+
+    def total(self):
+        out = secrets.token_hex(4)
+        assert main(["grade", "hw", str(self.saved()), "--out", out]) == 0
+        return pd.read_csv(f"{out}/gradebook.csv")["total"][0]
 
 
 @pytest.fixture
 def open_in_lab(server):
     labs = []
-    yield lambda source: labs.append(Lab(server, source)) or labs[-1]
+    yield lambda *files: labs.append(Lab(server, *files)) or labs[-1]
     for lab in labs:
         lab.page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll(); }")
         lab.page.close()
@@ -124,77 +139,59 @@ def lab(open_in_lab):
     return lab
 
 
-def test_a_run_all_that_fails_in_the_first_question_loses_no_answer(lab):
+def test_an_answer_tried_in_a_copy_does_not_reach_the_real_notebook(lab, open_in_lab):
+    lab.run(THIRD, 'answer = "c"')
+    copy = open_in_lab(lab.saved(), lab.file.with_name("work-Copy1.ipynb"))
+    copy.run(SET_UP)
+    copy.run(THIRD, 'answer = "a"')
+    assert copy.total() == 0
+    lab.restart()
+    lab.run(SET_UP)
+    expect(lab.output(THIRD)).to_contain_text("(c)")
+    assert lab.total() == 1
+
+
+def test_corrected_answers_outlive_a_move_and_a_run_all_with_a_typo(lab):
     lab.run(SECOND, "answer = [1, 2]")
+    lab.run(THIRD, 'answer = "a"')
+    lab.saved()
+    lab.run(SECOND, INTERVAL)
     lab.run(THIRD, 'answer = "c"')
     lab.run(FOURTH, 'answer = r"""\n$\\underline\\beta_1$ <b>\n"""')
+    lab.move("elsewhere/moved.ipynb")
     lab.write(FIRST, 'answer = clm.lm("bodyfat ~ tricep", data_1).rse')
     lab.restart()
     lab.command("notebook:run-all-cells")
     expect(lab.output(FIRST)).to_contain_text("Did you mean 'triceps'?")
-    error = lab.output(FIRST).inner_text()
-    assert 'clm.lm("bodyfat ~ tricep"' in error
-    assert len(error.splitlines()) < 8
-    assert lab.output(THIRD).inner_text() == ""
-    for answer in ("no answer yet", "lower = 1, upper = 2", "(c)", r"$\underline\beta_1$ <b>"):
-        expect(lab.output(SET_UP)).to_contain_text(answer)
-    assert lab.grade()[["total", "status"]].tolist() == [1, "awaiting-marks"]
-
-
-def test_the_list_shows_what_is_graded_after_a_restart_a_refusal_and_a_deleted_cell(lab):
-    lab.run(THIRD, 'answer = "a"')
-    lab.run(THIRD, 'answer = "c"')
-    lab.restart()
-    lab.run(THIRD)
-    expect(lab.output(THIRD)).to_contain_text("NameError")
-    assert "Traceback" in lab.output(THIRD).inner_text()  # other exceptions are not hidden
-    expect(lab.output(SET_UP)).to_contain_text("(c)")
-    assert lab.grade()["total"] == 1
-
-    for hidden in lab.file.parent.glob(".*.answers"):  # as on another computer
-        hidden.unlink()
-    lab.run(SET_UP)
-    lab.run(THIRD, 'answer = "z"')
-    expect(lab.output(THIRD)).to_contain_text("Your earlier answer still counts: (c)")
+    assert len(lab.output(FIRST).inner_text().splitlines()) < 8
+    expect(lab.output(FOURTH)).to_contain_text(r"$\underline\beta_1$ <b>")
+    expect(lab.output(CLOSING)).to_contain_text("Save the notebook")
+    assert lab.read().unrecorded.keys() == {"rse-by-hand"}
+    lab.run(CLOSING)
+    expect(lab.output(CLOSING)).to_contain_text("In moved.ipynb, the grader would find 3 of 4")
     lab.run(FIRST, RSE)
-    lab.run(SECOND, 'answer = data_1["bodyfat"][:2]')
-    expect(lab.output(SECOND)).to_contain_text("`data_1`, which comes from the data of question 1")
-    lab.command("notebook:delete-cell", THIRD)
-    lab.command("notebook:clear-cell-output", FIRST)
-    expect(lab.output(SET_UP)).to_contain_text("(c)")
-    assert lab.grade()["total"] == 3
+    expect(lab.output(CLOSING)).to_contain_text("Save the notebook")
+    lab.run(FOURTH, 'answer = "..."')
+    assert lab.total() == 6
 
 
-def test_a_list_that_a_reloaded_page_cannot_update_says_so(lab):
-    lab.run(THIRD, 'answer = "a"')
-    expect(lab.output(SET_UP)).to_contain_text("(a)")
+def test_a_set_up_that_fails_takes_no_answer_with_it(lab):
+    lab.run(FIRST, RSE)
+    lab.run(THIRD, 'answer = "c"')
     lab.saved()
     lab.load()
-    lab.run(THIRD, 'answer = "c"')
-    lists = lab.page.locator(".course-answers table").filter(visible=True)
-    expect(lists).to_have_count(1)
-    expect(lists).to_contain_text("(c)")
-    assert lab.grade()["total"] == 1
+    lab.run(SET_UP, "import no_such_package")
+    expect(lab.output(SET_UP)).to_contain_text("ModuleNotFoundError")
+    expect(lab.output(THIRD)).to_contain_text("(c)")
+    assert lab.total() == 3
 
 
-@pytest.mark.parametrize("kept", ["text/html", "text/plain"])
-def test_a_front_end_that_keeps_one_kind_of_output_loses_nothing(lab, kept):
-    lab.run(THIRD, 'answer = "c"')
-    expect(lab.output(SET_UP)).to_contain_text("(c)")
-    notebook = nbformat.read(lab.saved(), 4)
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        output.data = {kept: output.data[kept]}
-    nbformat.write(notebook, "plain.ipynb")
-    assert main(["grade", "hw", "plain.ipynb", "--out", "out"]) == 0
-    assert pd.read_csv("out/gradebook.csv")["total"][0] == 1
-
-
-def test_in_a_class_notebook_the_id_that_the_list_shows_is_graded(open_in_lab):
+def test_in_a_class_notebook_each_cell_says_whose_answer_it_shows(open_in_lab):
     Path("roster.csv").write_text("student_id,name\n007,Ann Test\n008,Bo Mock\n")
     main(["new-assignment", "a.toml"])
     main(["assign", "a.toml", "--roster", "roster.csv", "--out", "hw", "--one-notebook"])
     lab = open_in_lab("hw/class.ipynb")
-    your_id, set_up, first, third = SET_UP, SET_UP + 1, FIRST + 1, THIRD + 1
+    your_id, set_up, first, third, closing = (SET_UP, 2, FIRST + 1, THIRD + 1, CLOSING + 1)
 
     def sign_in(typed, reply):
         lab.run(your_id, f'student_id = "{typed}"')
@@ -203,21 +200,27 @@ def test_in_a_class_notebook_the_id_that_the_list_shows_is_graded(open_in_lab):
 
     lab.run(set_up)
     expect(lab.output(set_up)).to_contain_text("Type your id")
-    sign_in("07", "There is no student '07'")
-    assert len(lab.output(set_up).inner_text().splitlines()) < 6
     sign_in("007", "the data of 007 (A.T.)")
-    expect(lab.output(set_up)).to_contain_text("no answer yet")
-    assert "may be missing" not in lab.output(set_up).inner_text()
     lab.run(first, RSE)
-    lab.run(third, 'answer = "c"')
-    lab.restart()
-    sign_in("008", "the data of 008 (B.M.)")  # a classmate's, by mistake
+    sign_in("08", "There is no student '08'")
+    assert len(lab.output(set_up).inner_text().splitlines()) < 6
     lab.run(third, 'answer = "a"')
-    expect(lab.output(set_up)).to_contain_text("(a)")
+    expect(lab.output(third)).to_contain_text("NameError")
+    assert lab.read().answers.keys() == {"rse-by-hand"}
+
+    sign_in("008", "the data of 008 (B.M.)")
+    lab.run(third)
+    expect(lab.output(first)).to_contain_text("by 007 (A.T.)")
+    expect(lab.output(third)).to_contain_text("by 008 (B.M.)")
+    assert len(lab.read().others) == 1
+    lab.run(closing)
+    expect(lab.output(closing)).to_contain_text("recorded for another student")
+
     sign_in("007", "the data of 007")
-    expect(lab.output(set_up)).to_contain_text("(c)")
-    assert lab.grade()[["student_id", "total", "status"]].tolist() == [7, 3, "graded"]
-    assert pd.read_csv("out/gradebook.csv")["status"][1] == "missing"
+    lab.run(third, 'answer = "c"')
+    assert lab.total() == 3
+    lab.run(closing)
+    expect(lab.output(closing)).to_contain_text("would find 2 of 4")
 
 
 def test_after_run_all_a_cell_added_under_an_exercise_is_about_that_exercise(open_in_lab):

@@ -19,7 +19,6 @@ import pytest
 
 from course_lm.course.folder import Course
 from course_lm.publishing.notebooks.running import read_notebook, run
-from course_lm.teaching.notebook.journal import Journal
 
 GRADES = ["graded 8", "graded 3", "graded 3.5", "overridden 7", "excused", "missing 0"]
 
@@ -65,10 +64,3 @@ def test_a_notebook_that_was_handed_out_still_runs(stored, handed_out):
     run(notebook, course.root / "homework.ipynb", course)
     nbformat.write(notebook, "in/006.ipynb")
     assert stored.grade() == [*GRADES[:5], "graded 2"]
-
-
-def test_the_answers_kept_beside_a_notebook_are_read(stored, monkeypatch):
-    variant = stored.key["students"]["001"]["variant"]
-    monkeypatch.chdir("journal")
-    answers = [record["answer"] for record in Journal(variant, None, variant).read()]
-    assert answers[1:3] == [[17.903, 999], "c"]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from course_lm.coursework.assign.homework_notebook import homework_cells
+from course_lm.coursework.assign.homework_notebook import homework_cells, notebook_text
 from course_lm.coursework.assignment import Assignment
 from course_lm.errors import CourseError
-from course_lm.teaching.notebook.cells import as_text, code_cell, notebook
+from course_lm.teaching.notebook.cells import code_cell
 from course_lm.teaching.notebook.lockers import lock
 
 NAME = "class.ipynb"
@@ -37,4 +37,4 @@ def class_notebook(assignment: Assignment, token: str, members: list[Member], id
     # After a restart the id is not defined, and a NameError would print every locker.
     call = f"Homework.for_student(globals().get('student_id', ''), {token!r}, [\n{listed}])"
     title, *rest = homework_cells(assignment, "", call)
-    return as_text(notebook([title, code_cell("your-id", ASK.format(ids_are)), *rest]))
+    return notebook_text(assignment, [title, code_cell("your-id", ASK.format(ids_are)), *rest])

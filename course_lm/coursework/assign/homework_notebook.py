@@ -14,16 +14,18 @@ from course_lm.teaching.notebook.cells import (
 )
 
 HOW_TO_HAND_IN = """\
-1. {first} the set-up cell. It holds your data, and shows **the list of what will be graded**.
-2. For each question, put your result in place of the dots and run the cell. The answer appears \
-in the list. To change it, run the cell with another.
-3. Check the list, **save** the notebook, and hand in the `.ipynb` file. Your code is not run \
-again."""
+1. {first} the set-up cell, which holds your data. Do this again after every restart.
+2. For each question, put your result in place of the dots and run the cell. It then shows your \
+answer as **Recorded**. To change the answer, run the cell with another.
+3. **Save** the notebook, run its last cell as a check, and hand in the `.ipynb` file.
+
+**What each question's cell shows is what is graded.** Your code is not run again."""
 CLOSING = """\
 ## Before you hand in
 
-Read the list under the set-up cell: it is what will be graded. If you cannot see it, run \
-that cell. Then save."""
+Save the notebook. Then run the cell below, which reads the saved file as the grader will."""
+GO_ON_AFTER_AN_ERROR = ["raises-exception"]
+"""Run All empties every cell first. Without this tag, one typo would leave all below it empty."""
 SET_UP = """\
 # Set-up: run this cell, and leave it as it is. It holds your data.
 {install}import matplotlib.pyplot as plt
@@ -40,14 +42,21 @@ def personal_notebook(
     assignment: Assignment, token: str, owner: str, variants: dict[str, Variant]
 ) -> str:
     """Return one student's notebook. ``owner`` is their name and id."""
+    owner = " ".join(owner.split())
     questions = "".join(
-        f"    {name!r}: {question!r},\n"
+        f"    {name!r}: {question | {'owner': owner}!r},\n"
         for name, question in homework_questions(assignment, variants).items()
     )
     # Indented as a code block, a name is shown letter for letter, whatever is in it.
-    shown = "    " + " ".join(owner.split())
-    cells = homework_cells(assignment, shown, f"Homework({token!r}, {{\n{questions}}})")
-    return as_text(notebook(cells, course_lm={"variant": token}))
+    cells = homework_cells(assignment, f"    {owner}", f"Homework({token!r}, {{\n{questions}}})")
+    return notebook_text(assignment, cells, variant=token)
+
+
+def notebook_text(assignment: Assignment, cells: list[Cell], **stamp: str) -> str:
+    """Keep a copy of the texts with the notebook, to tell them from what a student adds."""
+    texts = {cell["id"]: cell["source"] for cell in cells[1:] if cell["cell_type"] == "markdown"}
+    ids = [task.exercise.id for task in assignment.tasks]
+    return as_text(notebook(cells, course_lm={**stamp, "questions": ids, "texts": texts}))
 
 
 def homework_questions(assignment: Assignment, variants: dict[str, Variant]) -> dict[str, dict]:
@@ -72,6 +81,7 @@ def homework_cells(assignment: Assignment, owner: str, call: str) -> list[Cell]:
         code_cell("set-up", set_up, jupyter={"source_hidden": True}, deletable=False),
         *(cell for number, task in tasks for cell in question_cells(number, task)),
         markdown_cell("closing", CLOSING),
+        code_cell("recorded", "homework.recorded()"),
     ]
 
 
@@ -88,5 +98,5 @@ def question_cells(number: int, task: Task) -> list[Cell]:
         code = f'{table} = homework.data("{exercise.id}")\n\n{code}'
     return [
         markdown_cell(f"prompt-{number}", "\n\n".join(parts)),
-        code_cell(f"work-{number}", code),
+        code_cell(f"work-{number}", code, tags=GO_ON_AFTER_AN_ERROR),
     ]

@@ -44,6 +44,10 @@ def code_cell(cell_id: str, source: str, **metadata: Any) -> Cell:
     return markdown_cell(cell_id, source, **metadata) | unrun
 
 
+def source_of(cell: Cell) -> str:
+    return "".join(cell.get("source", ""))
+
+
 def notebook(cells: list[Cell], **metadata: Any) -> Notebook:
     return {"cells": cells, "metadata": METADATA | metadata, "nbformat": 4, "nbformat_minor": 5}
 

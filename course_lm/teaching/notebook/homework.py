@@ -1,10 +1,9 @@
 """What a student's homework notebook calls: their own data, and a record of each answer.
 
-The first cell shows the list of what will be graded, and each new answer updates it in place.
+A question's cell shows its one answer, and that output is the record. No other copy is kept.
 """
 
-import secrets
-from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,11 +12,18 @@ from course_lm.display.kernel import running_kernel
 from course_lm.errors import CourseError, suggest
 from course_lm.teaching.exercises.answers import is_blank, read_answer, spell_answer
 from course_lm.teaching.exercises.exhibits import display_exhibits
-from course_lm.teaching.notebook.journal import Journal
+from course_lm.teaching.notebook.carried import carried_answers
+from course_lm.teaching.notebook.closing import SavedFile
 from course_lm.teaching.notebook.lockers import unlock
-from course_lm.teaching.notebook.receipts import AnswerList, Receipt
-from course_lm.teaching.notebook.records import Record, latest, opened, time_of
-from course_lm.teaching.notebook.workspace import comes_from, students_variables
+from course_lm.teaching.notebook.notices import Notice, Tone
+from course_lm.teaching.notebook.records import Record, opened
+from course_lm.teaching.notebook.workspace import Workspace, comes_from
+
+HOW_IT_COUNTS = "Each question's cell shows the answer that will be graded."
+CARRIED = (
+    "\nThese answers were recorded before the course's package was updated. "
+    "Each is graded only while its question's cell shows no answer:"
+)
 
 
 class Homework:
@@ -28,40 +34,30 @@ class Homework:
     variant : str
         Tells the grader whose notebook this is.
     questions : dict
-        For each question, the ``form`` of its answer and its ``data``.
-    shared : str
-        What marks the notebook, if the whole class shares it.
+        For each question, the ``form`` of its answer, its ``data``, and the ``owner`` of those.
 
     Examples
     --------
     >>> form = {"kind": "number", "labels": ["answer"]}
     >>> homework = clm.Homework("demo", {"mean": {"form": form, "data": {"y": [1, 2, 6]}}})
-    >>> homework.data("mean")["y"].tolist()
-    [1, 2, 6]
-    >>> homework.recorded()
-    Set-up has run. These answers will be graded, once you save:
-    1. mean: no answer yet
+    >>> homework.record("mean", homework.data("mean")["y"].mean())
+    ✓ Recorded for question 1
+    3
     """
 
-    def __init__(
-        self, variant: str, questions: dict[str, dict[str, Any]], *, shared: str = ""
-    ) -> None:
+    def __init__(self, variant: str, questions: dict[str, dict[str, Any]]) -> None:
         self._variant, self._questions = variant, questions
-        self._records: list[Record] = []
-        self._journal: Journal | None = None
-        self._display = f"{variant}-list"
-        self._listed_in: str | None = None
-        if shell := running_kernel():
-            # VS Code and JupyterLab each leave the notebook's path in a variable.
-            paths = map(shell.user_ns.get, ("__vsc_ipynb_file__", "__session__"))
-            self._journal = Journal(variant, next(filter(None, paths), None), shared or variant)
-            self._records = [r for r in self._journal.read() if r["question"] in questions]
-            self._journal.write(self._records)
-            self._show_list()
+        self._owner = next(iter(questions.values()), {}).get("owner", "")
+        self._student_id: str | None = None
+        self._file = SavedFile()
+        if running_kernel():
+            self._greeting().show()
 
     @classmethod
     def for_student(cls, student_id: object, token: str, lockers: list[str]) -> "Homework":
         """Open one student's assignment, in a notebook that the whole class shares."""
+        if shell := running_kernel():  # a refused id must not leave the last student's in use
+            shell.user_ns.pop("homework", None)
         if not (typed := str(student_id).strip()):
             raise CourseError(
                 "Type your id between the quotes in the cell above. Run that cell, then this one."
@@ -72,10 +68,10 @@ class Homework:
                 "both cells again. If you enrolled late, ask for the newest notebook."
             )
         initials, variant, questions = found
-        whose = f"{typed} ({initials})" if initials else typed
-        print(f"These are the data of {whose}. If that is not you, correct your id above.")
-        print(opened(variant))
-        return cls(variant, questions, shared=token)
+        owner = f"{typed} ({initials})" if initials else typed
+        homework = cls(variant, {name: each | {"owner": owner} for name, each in questions.items()})
+        homework._student_id = typed
+        return homework
 
     def data(self, question: str) -> pd.DataFrame:
         """Return a fresh copy of a question's data."""
@@ -86,75 +82,65 @@ class Homework:
         display_exhibits(self._question(question)["exhibits"])
 
     def record(self, question: str, answer: Any) -> None:
-        """Put an answer on the list of what will be graded. Then save the notebook."""
-        from IPython.display import display
+        """Show an answer under this cell. It is graded if the saved notebook still shows it."""
+        self._receipt(question, answer, Workspace.of_the_caller()).show()
 
-        said = self._try_to_record(question, answer)
-        display(Receipt(said, self._records))
-        if self._journal:
-            self._journal.write(self._records)
-            self._update_list()
+    def recorded(self) -> None:
+        """Show what the grader would find in the saved notebook."""
+        self._file.show_answers(self._variant, self._questions)
 
-    def recorded(self) -> AnswerList | None:
-        """Show the list of what will be graded here too."""
-        if self._journal is None:
-            return self._list()
-        self._show_list()
-        return None
+    def _greeting(self) -> Notice:
+        saved = self._file.read() or {"cells": []}
+        folder = self._file.path.parent if self._file.path else Path.cwd()
+        found = carried_answers(self._variant, saved["cells"], folder)
+        carried = [record for record in found if record.question in self._questions]
+        lines = [f"Question {self._number(r.question)}: {self._spell(r)}" for r in carried]
+        text = "\n".join([HOW_IT_COUNTS, CARRIED, *sorted(lines)]) if lines else HOW_IT_COUNTS
+        whose = f". These are the data of {self._owner}" if self._owner else ""
+        return Notice(Tone.PLAIN, f"Set-up has run{whose}", text, carried, opened(self._variant))
 
-    def _try_to_record(self, question: str, answer: Any) -> str:
+    def _receipt(self, question: str, answer: Any, workspace: Workspace) -> Notice:
         form, name = self._question(question)["form"], f"question {self._number(question)}"
-        standing = latest(self._records).get(question)
-        earlier = spell_answer(form, standing["answer"]) if standing else None
-        still = f" Your earlier answer still counts: {earlier}" if earlier else ""
-        if is_blank(answer):
-            return f"No answer here for {name}, so nothing is recorded.{still}"
         try:
-            value = read_answer(form, answer)
+            self._require_the_same_student(workspace)
+            workspace.require_own_answer()
+            if is_blank(answer):
+                return Notice(Tone.PLAIN, f"No answer yet for {name}")
+            record = Record(self._variant, question, read_answer(form, answer))
         except CourseError as error:
-            return f"NOT RECORDED. {error}{still}"
-        time = self._later_than_every_record().isoformat(timespec="microseconds")
-        self._records.append(
-            {"variant": self._variant, "question": question, "answer": value, "time": time}
-        )
-        warning = self._other_questions_data(question)
-        return f"Recorded for {name}: {spell_answer(form, value)}{warning}"
+            return Notice(Tone.BAD, f"NOT RECORDED: {name} has no answer here", str(error))
+        heading = f"Recorded for {name}" + (f", by {self._owner}" if self._owner else "")
+        if doubt := self._doubt_about_the_data(question, workspace):
+            return Notice(Tone.DOUBT, heading, f"{self._spell(record)}\n\n{doubt}", [record])
+        return Notice(Tone.GOOD, heading, self._spell(record), [record])
 
-    def _later_than_every_record(self) -> datetime:
-        """The latest answer counts, even if the last computer's clock was ahead of this one's."""
-        moments = [time_of(record) + timedelta(microseconds=1) for record in self._records]
-        return max([datetime.now(UTC), *moments])
+    def _require_the_same_student(self, workspace: Workspace) -> None:
+        typed = str(workspace.variables.get("student_id", self._student_id)).strip()
+        if self._student_id and typed != self._student_id:
+            raise CourseError(
+                f"The id is now {typed!r}, but these are still the data of {self._owner}. "
+                "Run the set-up cell again, and then this one."
+            )
 
-    def _other_questions_data(self, question: str) -> str:
-        variables, mentioned = students_variables()
-        own = self.data(question)
-        for name in mentioned if len(own.columns) else ():
-            others = (q for q in self._questions if comes_from(variables[name], self.data(q)))
-            if not comes_from(variables[name], own) and (other := next(others, None)):
+    def _doubt_about_the_data(self, question: str, workspace: Workspace) -> str:
+        own, number = self.data(question), self._number(question)
+        for name, thing in workspace.mentioned.items() if len(own.columns) else ():
+            others = (q for q in self._questions if comes_from(thing, self.data(q)))
+            if not comes_from(thing, own) and (other := next(others, None)):
                 return (
-                    f"\nCHECK THIS. The cell uses `{name}`, which comes from the data of question "
-                    f"{self._number(other)}. Question {self._number(question)} has its own values."
+                    f"CHECK THIS. The cell uses {name}, which comes from the data of question "
+                    f"{self._number(other)}. Question {number} has its own values."
                 )
+        if changed := workspace.changed_data(own):
+            return (
+                f"CHECK THIS. {changed} does not hold the data of question {number} as they were "
+                f'given. Unless you changed them on purpose, start from homework.data("{question}")'
+                ", and work the answer out again."
+            )
         return ""
 
-    def _list(self) -> AnswerList:
-        is_whole = self._journal is None or self._journal.has_seen_notebook
-        return AnswerList(self._questions, self._records, is_whole)
-
-    def _show_list(self) -> None:
-        from IPython.display import display
-
-        if self._listed_in != browser_tab():
-            self._listed_in, self._display = browser_tab(), f"list-{secrets.token_hex(8)}"
-        display(self._list(), display_id=self._display)
-
-    def _update_list(self) -> None:
-        from IPython.display import update_display
-
-        if self._listed_in == browser_tab():
-            update_display(self._list(), display_id=self._display)
-        else:  # a page that was loaded again no longer knows where the old list is
-            self._show_list()
+    def _spell(self, record: Record) -> str:
+        return spell_answer(self._questions[record.question]["form"], record.answer)
 
     def _number(self, question: str) -> int:
         return list(self._questions).index(question) + 1
@@ -163,9 +149,3 @@ class Homework:
         if name not in self._questions:
             raise CourseError(f"There is no question {name!r}. {suggest(name, self._questions)}")
         return self._questions[name]
-
-
-def browser_tab() -> str:
-    """Return the id of the connection that asked for this cell to be run."""
-    request = getattr(running_kernel(), "parent_header", None) or {}
-    return request.get("header", {}).get("session", "")

@@ -1,7 +1,6 @@
 """Practise an exercise in a notebook: its data, a check, a hint and the solution."""
 
 import os
-import re
 import secrets
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +21,7 @@ from course_lm.teaching.exercises.solutions import worked_solution
 from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Withheld, Written
 from course_lm.teaching.notebook.cells import variable_names
-from course_lm.teaching.notebook.workspace import is_intact, students_variables
+from course_lm.teaching.notebook.workspace import Workspace
 
 MARKS = {"right": "✓ ", "slip": "✗ ", "close": "✗ ", "wrong": "✗ "}
 KEPT_BACK = (
@@ -67,7 +66,6 @@ class Practice:
 
     def __init__(self, listing: Listing, version: int | None = None) -> None:
         self._listing, self._source, self._version = listing, listing.exercise, version
-        self._has_given_data = False
 
     @cached_property
     def _variant(self) -> Variant:
@@ -78,10 +76,6 @@ class Practice:
     @property
     def data(self) -> pd.DataFrame:
         """A new copy of the exercise's data."""
-        self._has_given_data = True
-        return self._table()
-
-    def _table(self) -> pd.DataFrame:
         return self._source.practice_data() if self._version is None else self._variant.data
 
     def show(self) -> None:
@@ -94,7 +88,10 @@ class Practice:
             return self._say("No answer yet.", "blank")
         if isinstance(self._source, Withheld):
             return self._say(KEPT_BACK)
+        workspace = Workspace.of_the_caller()
         try:
+            if "clm.exercise(" in workspace.code:  # a cell of the student's own may check later
+                workspace.require_own_answer()
             value = read_answer(self._source.form, answer)
         except CourseError as error:
             return self._say(str(error), "unreadable")
@@ -102,7 +99,7 @@ class Practice:
             return self._say("Words cannot be checked here. Compare them with `.solution()`.")
         verdict, message = look_up(self._source.form, self._variant.rows, value, self._source.hint)
         if verdict in ("wrong", "close") and self._source.gives_data:
-            message = self._fault_in_the_data() or message
+            message = self._fault_in_the_data(workspace) or message
         return self._say(message, verdict)
 
     def hint(self) -> Feedback:
@@ -137,25 +134,17 @@ class Practice:
         file = f", file={str(self._listing.file)!r}" if self._listing.is_private else ""
         return f'clm.exercise("{self._source.id}"{file}){fresh}.data'
 
-    def _fault_in_the_data(self) -> str | None:
-        """Notice a table that stands for this exercise's data, and is not."""
-        variables, mentioned = students_variables()
-        given = self._table()
+    def _fault_in_the_data(self, workspace: Workspace) -> str | None:
         is_the_books = self._listing.number and self._version is None
-        own = variable_names(self._listing.number)[1] if is_the_books else "data"
-        tables = [name for name in mentioned if re.fullmatch(r"data(_\d+_\d+)?", name)]
-        is_held = any(is_intact(each, given) for each in variables.values())
-        if not tables and self._has_given_data and not is_held:
-            tables = [name for name in (own, "data") if name in variables][:1]
-        for name in tables if len(given.columns) else ():
-            if not is_intact(variables[name], given):
-                target = name if name in ("data", own) else own
-                return (
-                    f"Not right, but `{name}` does not hold this exercise's data as it was given. "
-                    f"Get that back with `{target} = {self._code_for_data()}`, and work the answer "
-                    "out again. If you changed it on purpose, ask for the `.hint()`."
-                )
-        return None
+        usual = variable_names(self._listing.number)[1] if is_the_books else ""
+        if (name := workspace.changed_data(self.data, also=usual)) is None:
+            return None
+        own = usual if usual and name != "data" else "data"
+        return (
+            f"Not right, but `{name}` does not hold this exercise's data as it was given. "
+            f"Get that back with `{own} = {self._code_for_data()}`, and work the answer "
+            "out again. If you changed it on purpose, ask for the `.hint()`."
+        )
 
     def _say(self, text: str, verdict: str = "none") -> Feedback:
         """A notebook shows feedback at once, on whichever line of the cell it is asked for."""

@@ -1,6 +1,9 @@
-"""How a recorded answer is saved in a notebook's outputs, and found there again.
+"""How an answer is stored in a cell's output, and found there again.
 
-The student's list and the grader both read a notebook through this file, so they cannot disagree.
+An output ends in one word, ``clm-answers-2:…``, which holds the answers that the output shows.
+It is plain text, because some editors drop an output of a type that they do not know.
+
+In format 1 a record has a time, and an output may hold answers that it does not show.
 """
 
 import json
@@ -8,34 +11,38 @@ import re
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any
 
 from course_lm.teaching.exercises.answers import MAX_TEXT
 from course_lm.teaching.exercises.check_table import Answer
+from course_lm.teaching.notebook.cells import Cell
 
 RECORD_TYPE = "application/vnd.course-lm.answer.v1+json"
-SEAL = re.compile(r"clm-answers-1:([\w=-]*)", re.ASCII)
-"""The same records as one word, for front ends that keep only text and HTML."""
+SEAL = re.compile(r"clm-answers-([12]):([\w=-]*)", re.ASCII)
 OPENED = re.compile(r"\[for the grader: data (clm-[0-9a-f]{24})")
 MAX_UNSEALED = 5_000_000
 
 
-class Record(TypedDict):
+@dataclass(frozen=True)
+class Record:
     variant: str
     question: str
     answer: Answer
-    time: str
+    is_carried: bool = False
+    """Whether the set-up cell shows it, having found it among the answers of format 1."""
+    time: datetime | None = None
+    """Only format 1 has this."""
 
 
-def seal(records: list[Record]) -> str:
-    return (
-        "clm-answers-1:" + urlsafe_b64encode(zlib.compress(json.dumps(records).encode())).decode()
-    )
+def seal(records: Iterable[Record]) -> str:
+    plain = [[each.variant, each.question, each.answer, each.is_carried] for each in records]
+    return "clm-answers-2:" + urlsafe_b64encode(zlib.compress(json.dumps(plain).encode())).decode()
 
 
 def unseal(word: str) -> list[Any]:
-    """Return the records, or one None for a seal that is damaged."""
+    """Return the stored records, or one None for a seal that is damaged."""
     try:
         text = zlib.decompressobj().decompress(urlsafe_b64decode(word), MAX_UNSEALED)
         return list(json.loads(text))
@@ -43,51 +50,54 @@ def unseal(word: str) -> list[Any]:
         return [None]
 
 
-def records_in(notebook: dict[str, Any]) -> Iterator[Any]:
-    """Yield whatever each output holds as a record, sound or not."""
-    for cell in notebook["cells"]:
-        for output in cell.get("outputs", []):
-            shown = output.get("data", {})
-            if RECORD_TYPE in shown:
-                yield from shown[RECORD_TYPE]["records"]
-                continue
-            texts = (shown.get("text/html"), shown.get("text/plain"), output.get("text"))
-            seals = filter(None, (SEAL.search("".join(text or "")) for text in texts))
-            if found := next(seals, None):
-                yield from unseal(found[1])
+def stored_in(cell: Cell) -> Iterator[tuple[int, list[Any]]]:
+    """Yield the format and the stored records, sound or not, of each output that is ours."""
+    for output in cell.get("outputs", []):
+        if RECORD_TYPE in output.get("data", {}):
+            yield 1, output["data"][RECORD_TYPE]["records"]
+        elif seals := SEAL.findall(text_of(output)):
+            version, word = seals[-1]  # any other is part of what a student wrote
+            yield int(version), unseal(word)
 
 
-def opened(variant: str) -> str:
-    """Return the line by which the set-up cell of a class's notebook says whose list it shows."""
-    return f"[for the grader: data {variant}]"
+def text_of(output: dict[str, Any]) -> str:
+    shown = output.get("data", {})
+    texts = (output.get("text"), shown.get("text/plain"), shown.get("text/html"))
+    return "\n".join("".join(text or "") for text in texts)
 
 
-def opened_in(cell: dict[str, Any]) -> str | None:
-    found = OPENED.search("".join("".join(o.get("text", "")) for o in cell.get("outputs", [])))
-    return found[1] if found else None
-
-
-def is_sound(record: Any) -> bool:
-    match record:
-        case {"variant": str(), "question": str(), "time": str(time), "answer": answer}:
+def read_record(stored: Any) -> Record | None:
+    """Return None for a record that is damaged."""
+    match stored:
+        case [str(variant), str(question), answer, bool(is_carried)] if is_an_answer(answer):
+            return Record(variant, question, answer, is_carried)
+        case {"variant": str(variant), "question": str(question), "answer": answer, "time": text}:
             try:
-                has_zone = datetime.fromisoformat(time).tzinfo is not None
-            except ValueError:
-                return False
-            if isinstance(answer, list) and len(answer) <= 100:
-                return has_zone and all(type(n) in (int, float) and abs(n) < 1e308 for n in answer)
-            return has_zone and isinstance(answer, str) and len(answer) <= MAX_TEXT
-    return False
+                time = datetime.fromisoformat(text)
+            except (TypeError, ValueError):
+                return None
+            if time.tzinfo and is_an_answer(answer):
+                return Record(variant, question, answer, time=time)
+    return None
 
 
-def time_of(record: Record) -> datetime:
-    return datetime.fromisoformat(record["time"])
-
-
-def own_records(records: Iterable[Any], variant: str | None) -> list[Record]:
-    return [record for record in records if is_sound(record) and record["variant"] == variant]
+def is_an_answer(value: Any) -> bool:
+    if isinstance(value, list):
+        return len(value) <= 100 and all(type(n) in (int, float) and abs(n) < 1e308 for n in value)
+    return isinstance(value, str) and len(value) <= MAX_TEXT
 
 
 def latest(records: Iterable[Record]) -> dict[str, Record]:
-    """Return the record that counts for each question."""
-    return {record["question"]: record for record in sorted(records, key=time_of)}
+    """Of the records of format 1, return the last for each question."""
+    timed = [(record.time, record) for record in records if record.time]
+    return {record.question: record for _, record in sorted(timed, key=lambda pair: pair[0])}
+
+
+def opened(variant: str) -> str:
+    """Return the line by which the set-up cell's output says whose data it gave."""
+    return f"[for the grader: data {variant}]"
+
+
+def opened_in(cell: Cell) -> str | None:
+    found = OPENED.search("".join(map(text_of, cell.get("outputs", []))))
+    return found[1] if found else None

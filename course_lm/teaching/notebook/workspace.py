@@ -1,45 +1,92 @@
-"""Look at the student's own variables, to notice work that was done on the wrong table."""
+"""Look at the student's cell and variables, to notice an old answer or the wrong table."""
 
+import ast
 import inspect
 import linecache
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from course_lm.display.kernel import running_kernel
-from course_lm.errors import PACKAGE_FOLDER
+from course_lm.errors import PACKAGE_FOLDER, CourseError
 from course_lm.model.fit import Fit
 
-
-def students_variables() -> tuple[dict[str, Any], list[str]]:
-    """Return the caller's variables, and the names of those that the running cell mentions."""
-    frame = inspect.currentframe()
-    while frame and frame.f_code.co_filename.startswith(PACKAGE_FOLDER):
-        frame = frame.f_back
-    if frame is None:
-        return {}, []
-    variables = {**frame.f_globals, **frame.f_locals}
-    cell = "".join(linecache.getlines(frame.f_code.co_filename)) if running_kernel() else ""
-    code = re.sub(r"""(?s)\"\"\".*?\"\"\"|"[^"\n]*"|'[^'\n]*'|#[^\n]*""", " ", cell)
-    words = dict.fromkeys(re.findall(r"(?<![\w.])\w+", code))
-    return variables, [name for name in words if name in variables]
+GIVEN_TABLE = re.compile(r"data(_\d+)*")
 
 
-def comes_from(thing: object, table: pd.DataFrame) -> bool:
-    """Tell whether a table or a fit holds this table's values, in the columns that they share."""
+@dataclass(frozen=True)
+class Workspace:
+    variables: dict[str, Any]
+    code: str
+    """The cell that is running. Outside a notebook it is empty."""
+
+    @classmethod
+    def of_the_caller(cls) -> "Workspace":
+        frame = inspect.currentframe()
+        while frame and frame.f_code.co_filename.startswith(PACKAGE_FOLDER):
+            frame = frame.f_back
+        if frame is None:
+            return cls({}, "")
+        lines = linecache.getlines(frame.f_code.co_filename) if running_kernel() else []
+        return cls({**frame.f_globals, **frame.f_locals}, "".join(lines))
+
+    @property
+    def mentioned(self) -> dict[str, Any]:
+        """The variables that the cell names."""
+        names = (node.id for node in ast.walk(ast.parse(self.code)) if isinstance(node, ast.Name))
+        return {name: self.variables[name] for name in names if name in self.variables}
+
+    def require_own_answer(self) -> None:
+        """Every question uses the name ``answer``, so one that was set elsewhere is another's."""
+        nodes = list(ast.walk(ast.parse(self.code)))
+        only_annotated = [n.target for n in nodes if isinstance(n, ast.AnnAssign) and not n.value]
+        uses = [n for n in nodes if isinstance(n, ast.Name) and n.id == "answer"]
+        if uses and all(isinstance(n.ctx, ast.Load) or n in only_annotated for n in uses):
+            raise CourseError(
+                "This cell does not set answer, so its value is left over from another cell. "
+                "Give it here: a line that begins answer = in small letters, with one = sign."
+            )
+
+    def changed_data(self, given: pd.DataFrame, also: str = "") -> str | None:
+        """Name a table or a fit that stands for the given data, and holds other values."""
+        also = also if self.code else "data"
+        named = self.mentioned | {also: self.variables.get(also)}
+        for name, thing in named.items() if len(given.columns) else ():
+            if self.code and isinstance(thing, pd.DataFrame) and GIVEN_TABLE.fullmatch(name):
+                if not is_intact(thing, given):
+                    return name
+            elif could_stand_for(thing, given) and not comes_from(thing, given):
+                return name
+        return None
+
+
+def table_in(thing: object) -> pd.DataFrame:
+    """Return a table, or the columns that a fit used. Anything else has no columns."""
     if isinstance(thing, Fit):
-        thing = pd.DataFrame({name: c.to_pandas() for name, c in thing.sample.columns.items()})
-    if not isinstance(thing, pd.DataFrame):
-        return False
-    shared = [name for name in table if name in thing]
-    return bool(shared) and is_intact(thing, table[shared])
+        return pd.DataFrame({name: c.to_pandas() for name, c in thing.sample.columns.items()})
+    return thing if isinstance(thing, pd.DataFrame) else pd.DataFrame()
 
 
-def is_intact(thing: object, table: pd.DataFrame) -> bool:
-    """Tell whether something still holds every column of a table, unchanged. It may have more."""
-    if not isinstance(thing, pd.DataFrame) or not set(table) <= set(thing.columns):
+def could_stand_for(thing: object, given: pd.DataFrame) -> bool:
+    table = table_in(thing)
+    if isinstance(thing, Fit):
+        return not set(table).isdisjoint(given)
+    return set(given) <= set(table) and len(table) >= len(given)
+
+
+def comes_from(thing: object, given: pd.DataFrame) -> bool:
+    """Tell whether a table or a fit has only these values, in the columns that they share."""
+    table = table_in(thing)
+    shared = [name for name in given if name in table]
+    return bool(shared) and all(np.all(table[name].isin(given[name].tolist())) for name in shared)
+
+
+def is_intact(table: pd.DataFrame, given: pd.DataFrame) -> bool:
+    """Tell whether a table still holds every given column, unchanged. It may have more."""
+    if not set(given) <= set(table.columns):
         return False
-    held, wanted = (each[list(table)].to_numpy(object, na_value=None) for each in (thing, table))
+    held, wanted = (each[list(given)].to_numpy(object, na_value=None) for each in (table, given))
     return np.array_equal(held, wanted)
