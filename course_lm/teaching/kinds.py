@@ -13,7 +13,14 @@ import pandas as pd
 
 from course_lm.errors import CourseError
 from course_lm.teaching.exercises.answers import MODEL_LABELS, read_answer, to_digits
-from course_lm.teaching.exercises.check_table import Form, Row, Verdict, overlap
+from course_lm.teaching.exercises.check_table import (
+    ROUNDING_ERROR,
+    Form,
+    Row,
+    Verdict,
+    near,
+    overlap,
+)
 from course_lm.teaching.exercises.exhibits import Exhibit, as_exhibits
 from course_lm.teaching.exercises.variant import Columns, Variant, as_columns
 from course_lm.teaching.variants import Simulated
@@ -30,6 +37,8 @@ SKILLS = (
 )
 DIFFICULTIES = ("easy", "medium", "hard")
 MAX_DRAWS = 200
+ROUGH_ERROR = 0.25
+"""The largest share by which a simulation, or a reading by eye, can miss and be called close."""
 
 
 class Exercise:
@@ -92,14 +101,22 @@ class Exercise:
     def tolerance(self, numbers: list[float]) -> list[float]:
         return []
 
-    def near_miss(self) -> str:
-        """Return the feedback for an answer within five times the tolerance."""
+    def near_miss(self, right: Row) -> Row:
+        """Return the row for an answer just outside the tolerance, with its likely cause."""
         if self.skill == "simulate":
-            return (
+            why = (
                 "Close, but further off than chance should take a simulation. Use as many repeats "
                 "as the question asks for, and check each step."
             )
-        return "Close, but not to the precision asked. Keep every digit until the last step."
+            return near(right, ROUGH_ERROR, why)
+        if self.skill == "read a plot":
+            why = "Close, but not within the margin. Check the axes, and read the plot again."
+            return near(right, ROUGH_ERROR, why)
+        why = (
+            "Close, but not to the precision asked. Keep every digit until the last step. "
+            "If you rounded nothing, check your method."
+        )
+        return near(right, ROUNDING_ERROR, why)
 
     def spell_figures(self, data: pd.DataFrame) -> str:
         return ""
@@ -120,10 +137,7 @@ class Exercise:
         rows = [self.row(self.solve(data.copy()), "right", "Right.")]
         rows += [self.row(value, "slip", why) for why, value in self.slips(data.copy()).items()]
         if any(rows[0]["tolerance"]):
-            wider = [5 * tolerance for tolerance in rows[0]["tolerance"]]
-            rows.append(
-                {**rows[0], "tolerance": wider, "verdict": "close", "message": self.near_miss()}
-            )
+            rows.append(self.near_miss(rows[0]))
         return rows
 
     def row(self, value: Any, verdict: Verdict, message: str) -> Row:
@@ -228,11 +242,12 @@ class Model(Number):
     def instruction(self) -> str:
         return f"*Give the fitted model. Its RSE and R² must be right {self.precision()}.*"
 
-    def near_miss(self) -> str:
-        return (
+    def near_miss(self, right: Row) -> Row:
+        why = (
             f"Close. If you typed the RSE and R², give them {self.precision()}. If you gave a "
             "fit, it is not quite the model asked for: check each term."
         )
+        return near(right, ROUNDING_ERROR, why)
 
     def tolerance(self, numbers: list[float]) -> list[float]:
         return [0, *super().tolerance(numbers[1:])]

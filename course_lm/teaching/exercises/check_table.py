@@ -7,6 +7,12 @@ Answer = list[float] | str
 
 Verdict = Literal["right", "slip", "close", "wrong"]
 
+ROUNDING_ERROR = 0.05
+"""The largest share of a number that rounding it to two digits can take away."""
+OLD_NEAR_MISS = "Close, but not to the precision asked. Keep every digit until the last step."
+"""Keys of releases 0.1 and 0.2 say this within five tolerances, of a plot read by eye as well."""
+ANY_NEAR_MISS = "Close, but not to the precision asked. Check each number that you used."
+
 
 class Row(TypedDict):
     value: Answer
@@ -35,9 +41,24 @@ def matches(row: Row, answer: Answer) -> bool:
     return all(right_parts(row, answer))
 
 
+def near(right: Row, share: float, message: str) -> Row:
+    """Return the row for a near miss: within five tolerances, and this share of each number."""
+    parts = zip(map(float, right["value"]), right["tolerance"], strict=True)
+    reach = [max(tolerance, min(5 * tolerance, share * abs(value))) for value, tolerance in parts]
+    return {**right, "tolerance": reach, "verdict": "close", "message": message}
+
+
+def first_match(rows: list[Row], answer: Answer) -> Row | None:
+    mended = (
+        near(rows[0], ROUNDING_ERROR, ANY_NEAR_MISS) if row["message"] == OLD_NEAR_MISS else row
+        for row in rows
+    )
+    return next((row for row in mended if matches(row, answer)), None)
+
+
 def look_up(form: Form, rows: list[Row], answer: Answer, hint: str) -> tuple[Verdict, str]:
     """Return the verdict and the message for an answer. The first row is the right answer."""
-    known = next((row for row in rows if matches(row, answer)), None)
+    known = first_match(rows, answer)
     verdict, message = (known["verdict"], known["message"]) if known else ("wrong", otherwise(hint))
     if verdict == "right" or form["kind"] != "numbers" or len(answer) != len(form["labels"]):
         return verdict, message
