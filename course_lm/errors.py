@@ -7,9 +7,12 @@ import warnings
 from collections.abc import Collection, Iterable
 from numbers import Integral
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 PACKAGE_FOLDER = str(Path(__file__).parent)
+LONGEST = 400
+"""How many characters are shown of a line, or of another library's message."""
 
 
 class CourseError(ValueError):
@@ -24,18 +27,14 @@ class CourseError(ValueError):
     There is no data set 'lake'. Did you mean 'lakes'?
     """
 
+    has_been_shown = False
+
     def _render_traceback_(self) -> list[str]:
-        """A notebook shows this in place of the traceback: the student's lines, not ours."""
-        places = traceback.extract_tb(self.__traceback__)
-        ours = [place.filename.startswith(PACKAGE_FOLDER) for place in places]
-        theirs = places[: ours.index(True)] if any(ours) else places
-        lines = [
-            f"Line {place.lineno}{'' if place.name == '<module>' else f', in {place.name}'}: "
-            f"{place.line}"
-            for place in theirs
-            if place.line and "site-packages" not in place.filename
-        ]
-        return [*lines[-5:], "", f"CourseError: {self}"]
+        """IPython shows this in place of a traceback. The second time, ``%tb`` asks for all."""
+        if self.has_been_shown:
+            return "".join(traceback.format_exception(self)).splitlines()
+        self.has_been_shown = True
+        return short_traceback(self)
 
 
 class CourseWarning(UserWarning):
@@ -48,6 +47,37 @@ class CourseWarning(UserWarning):
     >>> with warnings.catch_warnings(action="ignore", category=clm.CourseWarning):
     ...     far_away = fit.predict({"RIP.DENS": 5000})
     """
+
+
+def short_traceback(error: BaseException) -> list[str]:
+    """Return the student's own lines that led to an error, and its message."""
+    frames, places = (
+        traceback.walk_tb(error.__traceback__),
+        traceback.extract_tb(error.__traceback__),
+    )
+    lines = [
+        f"Line {place.lineno}{'' if place.name == '<module>' else f', in {place.name}'}: "
+        f"{cut_short(place.line)}"
+        for (frame, _), place in zip(frames, places, strict=False)
+        if place.line and is_students(frame)
+    ]
+    message = str(error) if isinstance(error, CourseError) else cut_short(str(error).strip())
+    if isinstance(error, SyntaxError) and error.text:
+        start, text = f"Line {error.lineno}: ", error.text.strip()
+        place_in_text = (error.offset or 1) - 1 - error.text.index(text)
+        lines += [start + cut_short(text), " " * (len(start) + min(place_in_text, LONGEST)) + "^"]
+        message = error.msg
+    return [*lines[-5:], "", f"{type(error).__name__}: {message}".removesuffix(": ")]
+
+
+def is_students(frame: FrameType) -> bool:
+    """Tell whether code is in a notebook's cell, or in a file beside the notebook."""
+    is_in_a_cell = frame.f_globals.get("__name__") == "__main__"
+    return is_in_a_cell or Path(frame.f_code.co_filename).parent == Path().absolute()
+
+
+def cut_short(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[:LONGEST]} ..."
 
 
 def warn(message: str) -> None:

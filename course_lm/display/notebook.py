@@ -1,4 +1,4 @@
-"""The book's look in a notebook: its figures, tables and warnings."""
+"""The book's look in a notebook: its figures, tables, warnings and errors."""
 
 import warnings
 
@@ -14,7 +14,8 @@ def use_course_style() -> None:
     """Give this notebook the look of the book. Nothing else in the module changes a setting.
 
     Tables show six significant digits, warnings show their message without a file's path, and
-    figures get the book's size and colours. The stored values keep every digit.
+    figures get the book's size and colours. The stored values keep every digit. An error shows
+    your own line, its message and a line of advice; ``%tb`` then shows the whole traceback.
 
     Examples
     --------
@@ -27,8 +28,11 @@ def use_course_style() -> None:
     from matplotlib import pyplot, rcParams, rcsetup
     from matplotlib.figure import Figure
 
+    from course_lm.display.short_errors import shorten_errors
+
     shell = running_kernel()
     if shell:
+        shorten_errors(shell)
         pyplot.close(pyplot.figure())  # starts the backend, which resets styles and formatters
         as_text = shell.display_formatter.formatters["text/plain"]
         as_text.for_type(Figure, lambda figure, out, _: out.text(describe_figure(figure)))
