@@ -11,6 +11,12 @@ def running_kernel() -> Any:
     return ipython and ipython.get_ipython()
 
 
+def running_cell() -> str:
+    """Return the id of the cell that is running, which stays the same when it is edited."""
+    request = getattr(running_kernel(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId", "")
+
+
 def notebook_path() -> Path | None:
     """Return the notebook's file, which VS Code and JupyterLab each leave in a variable."""
     variables = shell.user_ns if (shell := running_kernel()) else {}

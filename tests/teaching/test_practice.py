@@ -78,7 +78,9 @@ def test_every_reply_names_its_exercise():
         assert "Exercise 4.2, The RSE from the residuals:" in repr(reply)
 
 
-@pytest.mark.parametrize(("name", "advice"), [("4.99", "4.1 to 4."), (4.2, 'quotes, "4.2"')])
+@pytest.mark.parametrize(
+    ("name", "advice"), [("4.99", "4.1 to 4."), (4.2, 'quotes, "4.2"'), (1.10, '"1.1" or "1.10"')]
+)
 def test_a_number_that_finds_no_exercise_says_what_would(name, advice):
     with pytest.raises(clm.CourseError, match=advice):
         clm.exercise(name)
@@ -149,3 +151,43 @@ def test_any_solve_is_printed_as_code_that_runs(solve):
     names, text = {"clm": clm}, clm.exercise("two", file="mine.py").solution().text
     exec(re.search("```python(.*)```", text, re.DOTALL)[1], names)
     assert names["answer"] == 2
+
+
+def test_a_cell_that_draws_fresh_data_keeps_them_and_another_cell_gets_others(open_notebook):
+    screen = open_notebook(None)
+    draw = (
+        'import course_lm as clm\nex = clm.exercise("3.8")\nagain, third = ex.fresh(), ex.fresh()'
+    )
+
+    def versions(cell, code=None):
+        return re.findall(r"version (\d+)", screen.run(cell, code))
+
+    cell = screen.add(draw)
+    first, second = versions(cell)
+    screen.restart()
+    assert versions(cell, f"{draw}\nagain.check(4)") == [first, second, first]
+    assert len({first, second, *versions(screen.add(draw))}) == 4
+
+
+def test_an_exercises_cell_does_not_check_the_answer_of_the_one_before(open_notebook):
+    screen = open_notebook(None)
+    screen.run(screen.add(f"import course_lm as clm\nanswer = {RSE}"))
+    said = screen.run(screen.add('ex = clm.exercise("4.2")\nAnswer = 7\nex.check(answer)'))
+    assert "left over from another cell" in said
+    assert screen.run(screen.add("ex.check(answer)")).startswith("✓")
+
+
+@pytest.mark.parametrize(
+    ("code", "blamed"),
+    [
+        ('data_4_2["bodyfat"] *= 2', "data_4_2"),
+        ('fit = clm.lm("bodyfat ~ triceps", data_4_2 * 2)', "fit"),
+        ('fit = clm.lm("bodyfat ~ triceps", data_4_2[:9])', None),
+    ],
+)
+def test_a_table_or_fit_that_was_changed_in_another_cell_is_named(open_notebook, code, blamed):
+    screen = open_notebook(None)
+    start = 'import course_lm as clm\nex = clm.exercise("4.2")\ndata_4_2 = ex.data'
+    screen.run(screen.add(f"{start}\nfit = None\n{code}"))
+    said = screen.run(screen.add("fit\nex.check(7)"))
+    assert re.findall(r"`(\w+)` does not hold", said) == [blamed] * bool(blamed)

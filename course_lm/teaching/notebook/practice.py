@@ -1,7 +1,9 @@
 """Practise an exercise in a notebook: its data, a check, a hint and the solution."""
 
 import os
+import random
 import secrets
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.course.folder import Course
-from course_lm.display.kernel import running_kernel
+from course_lm.display.kernel import running_cell, running_kernel
 from course_lm.errors import CourseError, require_count
 from course_lm.teaching.exercises.answers import is_blank, read_answer
 from course_lm.teaching.exercises.catalogue import Catalogue, Listing
@@ -66,6 +68,8 @@ class Practice:
 
     def __init__(self, listing: Listing, version: int | None = None) -> None:
         self._listing, self._source, self._version = listing, listing.exercise, version
+        self._draws: Counter[int] = Counter()
+        """How often each run of a cell has asked for fresh data."""
 
     @cached_property
     def _variant(self) -> Variant:
@@ -113,16 +117,30 @@ class Practice:
         return self._say(worked_solution(self._source, self._variant, self._code_for_data()))
 
     def fresh(self, version: int | None = None) -> "Practice":
-        """Return the same exercise on new data. The same ``version`` gives the same data again."""
+        """Return the same exercise on new data. The same ``version`` gives the same data again.
+
+        Without one, a notebook's cell keeps its data each time that it is run, so that an answer
+        which is added to the cell is checked against what the student saw.
+        """
         if isinstance(self._source, Withheld):
             raise CourseError(KEPT_BACK)
         if self._source.data is None:
             raise CourseError(f"{self._name} has no data, so it is always the same.")
-        version = secrets.randbelow(LAST_VERSION) + 1 if version is None else version
-        again = Practice(self._listing, require_count("version", version, 1, LAST_VERSION))
-        if self._source.has_exhibits and running_kernel():
-            again.show()
+        chosen = self._next_version() if version is None else version
+        again = Practice(self._listing, require_count("version", chosen, 1, LAST_VERSION))
+        if running_kernel():
+            if version is None:
+                again._say("This cell keeps these data. For others, give any number: `.fresh(2)`.")
+            if self._source.has_exhibits:
+                again.show()
         return again
+
+    def _next_version(self) -> int:
+        if not (shell := running_kernel()):
+            return secrets.randbelow(LAST_VERSION) + 1
+        self._draws[shell.execution_count] += 1
+        seed = f"{running_cell()} {self._draws[shell.execution_count]}"
+        return random.Random(seed).randint(1, LAST_VERSION)
 
     @property
     def _name(self) -> str:
@@ -180,4 +198,9 @@ def exercise(name: str, *, file: str | os.PathLike[str] | None = None) -> Practi
     >>> again.check(clm.lm("bodyfat ~ triceps + midarm", again.data).rse)
     ✓ Exercise 4.2, The RSE from the residuals (fresh data, version ...): Right.
     """
-    return Practice(Catalogue(Course.current(), [Path(file)] if file else []).find(name))
+    catalogue = Catalogue(Course.current(), [Path(file)] if file else [])
+    if isinstance(name, float):
+        numbers = (each.number for each in catalogue.listings.values())
+        meant = " or ".join(f'"{n}"' for n in numbers if n and float(n) == name) or 'as in "4.2"'
+        raise CourseError(f"Put the number in quotes, {meant}. Python reads 1.10 as 1.1.")
+    return Practice(catalogue.find(name))
