@@ -9,6 +9,7 @@ dependencies:
   - jinja2
   - markdown-it-py
   - mdit-py-plugins
+  - msgspec>=0.19
   - matplotlib-base>=3.10
   - numpy>=2
   - openpyxl

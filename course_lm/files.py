@@ -1,8 +1,10 @@
 """List a folder's files, and write files whole or not at all."""
 
+import io
 import os
 import re
 import threading
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +13,7 @@ from course_lm.errors import CourseError
 
 CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|\.DS_Store|\._.*|Thumbs\.db|[Dd]esktop\.ini|\.git.*|~\$.*"
-    r"|\.~lock\..*|\.lock|\..*\.(?:part|answers)"
+    r"|\.~lock\..*|\.lock|\.course-lm-written.*|\..*\.(?:part|answers)"
 )
 """Names that systems and programs leave in a folder unasked."""
 PRIVATE = 0o600
@@ -19,14 +21,17 @@ PRIVATE = 0o600
 
 def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     """Write beside the target and then rename, so that an interruption leaves no half file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}.part")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content.encode(errors="replace") if isinstance(content, str) else content)
         draft.replace(path)
+    except OSError as error:  # which names the draft or, for a full disk, no file at all
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_together(files: Mapping[Path, str | bytes]) -> None:
@@ -44,6 +49,14 @@ def write_together(files: Mapping[Path, str | bytes]) -> None:
         raise cannot_write(path, error) from None
 
 
+def as_zip(files: Mapping[str, str | bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 def require_writable(*paths: Path) -> None:
     """Windows locks a file that is open in Excel. Find that out before anything is changed."""
     for path in filter(Path.exists, paths):
@@ -54,9 +67,12 @@ def require_writable(*paths: Path) -> None:
 
 
 def cannot_write(path: Path, error: OSError) -> CourseError:
+    advice = "Put that right"
+    if isinstance(error, PermissionError):
+        advice = "Close it if it is open in a spreadsheet, or allow writing to its folder"
     return CourseError(
-        f"{path} cannot be written ({error.strerror or error}). If it is open in a spreadsheet, "
-        "save and close it. Then run this again; no grade or mark has changed."
+        f"{path} cannot be written ({error.strerror or error}). {advice}. "
+        "Then run this again; no grade or mark has changed."
     )
 
 

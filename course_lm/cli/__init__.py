@@ -35,9 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `course-lm exercises | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CourseError, OSError) as error:
-        print(f"course-lm: {error}", file=sys.stderr)
+        print(f"course-lm: {in_words(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("course-lm: interrupted. Run the same command again to finish.", file=sys.stderr)
         return 130
     return 0
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Put that right, and run this again."
+    return str(error)

@@ -109,7 +109,7 @@ def exercises(args: Namespace) -> None:
 
 def try_(args: Namespace) -> None:
     """Try exercises on many students' data, and show each one's prompt, answer and slips."""
-    from course_lm.coursework.trying import try_exercise
+    from course_lm.coursework.assign.trial import try_exercise
     from course_lm.teaching.exercises.catalogue import Catalogue
 
     count, file = require_count("--variants", args.variants, 1, 10_000), Path(args.what)

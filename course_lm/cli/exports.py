@@ -9,7 +9,7 @@ from course_lm.errors import CourseError, list_some
 
 def totals(args: Namespace) -> None:
     """Write the term's gradebook: each student's weighted mean, in percent."""
-    from course_lm.coursework.totals import write_totals
+    from course_lm.coursework.results.term import write_totals
 
     undecided = write_totals(args.folders, args.weights, args.drop_lowest, args.out)
     print(f"Wrote {args.out}.")
@@ -19,9 +19,9 @@ def totals(args: Namespace) -> None:
 
 def quiz(args: Namespace) -> None:
     """Write an assignment's questions as a quiz, in Moodle XML or as a QTI zip for Canvas."""
-    from course_lm.coursework.assignment import read_assignment
-    from course_lm.coursework.platforms import canvas_qti, moodle_xml
-    from course_lm.coursework.platforms.posed import pose
+    from course_lm.coursework.assign.assignment import read_assignment
+    from course_lm.coursework.exports import canvas_qti, moodle_xml
+    from course_lm.coursework.exports.posed import pose
     from course_lm.files import PRIVATE, write_whole
 
     writer, suffix = {"moodle": (moodle_xml, ".xml"), "canvas": (canvas_qti, ".zip")}[args.platform]
@@ -44,8 +44,8 @@ def quiz(args: Namespace) -> None:
 
 def exam(args: Namespace) -> None:
     """Print versions of an exam that needs no computer, and a marking scheme for each."""
-    from course_lm.coursework.assignment import read_assignment
-    from course_lm.coursework.platforms.paper import write_exam
+    from course_lm.coursework.assign.assignment import read_assignment
+    from course_lm.coursework.exports.paper import write_exam
 
     left_out = write_exam(read_assignment(args.file), args.variants, args.out)
     print(f"Print {args.out / 'papers.pdf'}. Keep {args.out / 'schemes.pdf'} to yourself.")

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,15 @@ from course_lm.cli.parsing import Commands
 from course_lm.errors import CourseError, list_some
 
 if TYPE_CHECKING:
-    from course_lm.coursework.grading import Outcome
+    from course_lm.coursework.run import Conclusion
 
 RISES_SHOWN = 20
+HOLDS_SHOWN = 10
 
 
 def new_assignment(args: Namespace) -> None:
     """Write a commented, working assignment to edit."""
-    from course_lm.coursework.assignment import write_example
+    from course_lm.coursework.assign.assignment import write_example
 
     write_example(args.file, args.ready)
     print(f"Wrote {args.file}.")
@@ -24,18 +26,15 @@ def new_assignment(args: Namespace) -> None:
 
 def assign(args: Namespace) -> None:
     """Write each student's notebook and the key. Run it again to add late students."""
-    from course_lm.coursework import assigning
-    from course_lm.coursework.assignment import read_assignment, with_public_solutions
-    from course_lm.coursework.roster import read_roster
+    from course_lm.coursework.assign import enrolment
+    from course_lm.coursework.assign.assignment import read_assignment, with_public_solutions
+    from course_lm.coursework.assign.roster import read_roster
 
     assignment = read_assignment(args.file)
     roster = read_roster(args.roster, args.id_column, args.encoding)
-    done = assigning.assign(assignment, roster, args.out, args.one_notebook)
-    for student, former in done.renamed.items():
-        name = done.key["students"][student]["details"]["name"]
-        print(f"The name of {student} was {former!r}, and is now {name!r}.")
-    print(f"Added {len(done.added)} of {len(done.key['students'])} students.")
-    print(*assigning.next_steps(roster, done.key, args.out), sep="\n")
+    done = enrolment.assign(assignment, roster, args.out, args.one_notebook)
+    added = f"Added {len(done.added)} of {len(done.key.students)} students."
+    print(*done.notices, added, *enrolment.next_steps(roster, done.key, args.out), sep="\n")
     print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
     if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
         print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
@@ -48,10 +47,10 @@ def assign(args: Namespace) -> None:
 
 def amend(args: Namespace) -> None:
     """Bring the key up to date with a corrected assignment, on the data that were handed out."""
-    from course_lm.coursework import amending
-    from course_lm.coursework.assignment import read_assignment
+    from course_lm.coursework.assign import amendment
+    from course_lm.coursework.assign.assignment import read_assignment
 
-    changes, old_key = amending.amend(args.folder, read_assignment(args.file))
+    changes, old_key = amendment.amend(args.folder, read_assignment(args.file))
     print("\n".join(changes) or "The key agrees with this assignment already.")
     if old_key:
         print(f"The old key is kept as {old_key}. Run grade again to bring the grades up to date.")
@@ -59,59 +58,62 @@ def amend(args: Namespace) -> None:
 
 def grade(args: Namespace) -> None:
     """Grade handed-in notebooks, without running them. Earlier files and marks are remembered."""
-    from course_lm.coursework.grading import grading
+    from course_lm.coursework.run import running
 
     if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
         raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {args.late_penalty}.")
     if args.column and not args.platform:
         raise CourseError("--column names a column of the file given with --platform.")
-    with grading(args.folder, args.out) as run:
-        for places, is_late in ((args.submissions, None), (args.late, True), (args.on_time, False)):
-            for place in places:
-                run.take_in(place, is_late)
+    said = ((args.submissions, None), (args.late, True), (args.on_time, False))
+    with running(args.folder, args.out, args.encoding) as run:
+        run.take_in([(place, is_late) for places, is_late in said for place in places])
         if args.platform:
-            run.use_platform(args.platform, args.column, args.encoding)
+            run.take_table(args.platform, args.column)
         if args.late_penalty is not None:
-            run.ledger.late_penalty = args.late_penalty
-        outcome = run.conclude(args.encoding)
-    report(outcome, args.out)
+            run.set_penalty(args.late_penalty)
+        conclusion = run.conclude()
+    report(conclusion, args.out)
 
 
 def decide(args: Namespace) -> None:
     """Settle something about one student, and regrade. The decision outlives every regrade."""
-    from course_lm.coursework.decisions import add_decision
-    from course_lm.coursework.grading import grading
-    from course_lm.coursework.ledger import NAME
+    from course_lm.coursework.collect.decisions import Request
+    from course_lm.coursework.run import running
+    from course_lm.coursework.store.ledger import NAME
 
     if not (args.out / NAME).is_file():
         raise CourseError(f"Nothing has been graded in {args.out}. Run course-lm grade first.")
-    kinds = ("file", "total", "points", "excused", "on-time", "undo")
-    given = {kind: getattr(args, kind.replace("-", "_")) for kind in kinds}
-    ((kind, value),) = [(kind, value) for kind, value in given.items() if value is not None]
-    with grading(args.folder, args.out) as run:
-        add_decision(run.ledger, run.key, args.student, kind, value, args.question, args.reason)
-        outcome = run.conclude()
-    report(outcome, args.out)
+    request = Request(**{option.name: getattr(args, option.name) for option in fields(Request)})
+    with running(args.folder, args.out, args.encoding) as run:
+        run.decide(args.student, request)
+        conclusion = run.conclude()
+    report(conclusion, args.out)
 
 
-def report(outcome: "Outcome", out: Path) -> None:
-    results = outcome.results
-    statuses = Counter(result.status for result in results)
+def report(conclusion: "Conclusion", out: Path) -> None:
+    grades, changes = conclusion.result.grades, conclusion.changes
+    statuses = Counter(grade.status for grade in grades)
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
-    shown = sum(change.is_a_fall for change in outcome.changes) + RISES_SHOWN
-    if outcome.changes:
-        print(f"{len(outcome.changes)} total(s) changed:", *outcome.changes[:shown], sep="\n  ")
-        if len(outcome.changes) > shown:
+    shown = sum(change.is_a_fall for change in changes) + RISES_SHOWN
+    if changes:
+        print(f"{len(changes)} total(s) changed:", *changes[:shown], sep="\n  ")
+        if len(changes) > shown:
             print("  The others rose. The report lists them all.")
-    for notice in dict.fromkeys(outcome.notices):
+    for notice in conclusion.notices:
         print(notice)
-    if outcome.strays:
-        print(f"{len(outcome.strays)} file(s) match no student; the report lists them.")
-    if undecided := [r.name for r in results if r.total is None and r.status != "excused"]:
-        print(f"No total until you decide: {list_some(undecided, 10)}. The report says why.")
-    if statuses["awaiting-marks"]:
+    if strays := conclusion.result.strays:
+        print(f"{len(strays)} file(s) match no student; the report lists them.")
+    if held := [grade for grade in grades if grade.holds]:
+        print("No total until you decide. The report gives the commands.")
+        for grade in held[:HOLDS_SHOWN]:
+            print(f"  {grade.student}: {grade.holds[0].reason}")
+        if len(held) > HOLDS_SHOWN:
+            print(f"  And {len(held) - HOLDS_SHOWN} more.")
+    if any(grade.total is not None and not grade.is_final for grade in grades):
         print(f"Fill in the marks in {out / 'marking'}, then run grade again.")
-    print(f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.", *outcome.next_steps, sep="\n")
+    print(
+        f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.", *conclusion.next_steps, sep="\n"
+    )
 
 
 def add_commands(commands: Commands) -> None:
@@ -150,11 +152,13 @@ def add_commands(commands: Commands) -> None:
     add("--file", metavar="CODE", help="this notebook is the student's work, and counts")
     add("--total", type=float, metavar="N", help="override the total")
     add("--points", type=float, metavar="N", help="override the points for --question")
-    add("--excused", action="store_const", const=True, help="give no grade")
-    add("--on-time", action="store_const", const=True, help="waive the late penalty")
-    add("--undo", action="store_const", const=True, help="withdraw the student's decisions")
+    add("--excused", action="store_true", help="give no grade")
+    add("--late", dest="is_late", action="store_const", const=True, help="the work was late")
+    add("--on-time", dest="is_late", action="store_const", const=False, help="it was not")
+    add("--undo", action="store_true", help="withdraw the student's decisions")
     parser.add_argument("--question", default="", metavar="ID")
     parser.add_argument("--reason", default="", help="for the gradebook; students do not see it")
+    parser.add_argument("--encoding", help="of a marking sheet in CSV, such as cp1251")
 
 
 def on_an_assignment(parser: ArgumentParser) -> ArgumentParser:

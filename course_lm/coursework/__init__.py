@@ -1,6 +1,6 @@
-"""The instructor's side, from a roster to a gradebook.
+"""The instructor's side, from a roster to the term's grades.
 
-``assigning`` turns an ``assignment`` and a ``roster`` into a ``handout`` each, and a ``key``, which
-``amending`` can correct. ``grading`` adds ``submissions`` to the ``ledger``. From that it does the
-``matching``, ``marking`` and ``scoring``, and writes the ``gradebook`` and the ``reports``.
+``assign`` writes the notebooks and the key. ``collect`` turns what people hand in, mark and decide
+into facts, which ``store`` keeps. ``grade`` is one pure function of the key and the facts, and
+``results`` writes what follows from it. ``run`` takes a folder of grades through those steps.
 """

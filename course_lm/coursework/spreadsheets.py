@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from openpyxl import Workbook
+from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Font
+from openpyxl.worksheet.worksheet import Worksheet
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -15,11 +16,11 @@ BOLD = Font("Calibri", 11, bold=True)
 CENTRED = Alignment(horizontal="center", vertical="top")
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
+def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     buffer = io.StringIO()
     csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows(map(as_csv_cell, row) for row in rows)
     text = buffer.getvalue()
-    return text if text.isascii() else "\ufeff" + text  # the mark tells Excel that it is UTF-8
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # which Excel recognises
 
 
 def as_csv_cell(value: object) -> str:
@@ -35,7 +36,7 @@ def as_typed(cell: str) -> str:
     return cell.removeprefix("'") if cell[1:].startswith(FORMULA_SIGNS) else cell
 
 
-def put_row(sheet: Any, number: int, values: Iterable[object]) -> list[Any]:
+def put_row(sheet: Worksheet, number: int, values: Iterable[object]) -> list[Cell]:
     """Fill a row of a workbook's sheet, and return its cells."""
     cells = []
     for column, value in enumerate(values, start=1):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import course_lm as clm
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
-from course_lm.coursework.lessons import anchor
+from course_lm.coursework.assign.lessons import anchor
 from course_lm.publishing.edition.edition import Edition
 
 pytestmark = pytest.mark.skipif(

@@ -1,5 +1,6 @@
 """Many things happen to one homework, and every total is the one that a plain model of it gives."""
 
+import itertools
 import random
 import shutil
 import zipfile
@@ -16,6 +17,8 @@ def test_no_sequence_of_steps_loses_a_mark_or_gives_it_to_another(hw, seed):
     rng, points = random.Random(seed), {"choice": 1, "words": 4}
     students, answers, graded, shares = ["007", "008", "009"], {}, {}, {}
 
+    saves = itertools.count()
+
     def enrol():
         students.append(f"s{len(students)}")
         hw.assign(f"student_id\n{students[-1]}\n")
@@ -24,7 +27,8 @@ def test_no_sequence_of_steps_loses_a_mark_or_gives_it_to_another(hw, seed):
         student = rng.choice(students)
         answers[student] = rng.choice("ac"), rng.choice(["Yes.", "No.", "=Maybe;;4"])
         choice, words = answers[student]
-        hw.hand_in(student, f"from/{student}/work.ipynb", choice=choice, words=words)
+        path = hw.hand_in(student, f"from/{student}/work.ipynb", choice=choice, words=words)
+        path.write_text(path.read_text() + " " * next(saves))  # no two saves have the same bytes
 
     def mark():
         def fill_in(rows):

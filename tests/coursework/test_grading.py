@@ -8,7 +8,7 @@ import nbformat
 import pandas as pd
 import pytest
 
-from course_lm.coursework import submissions
+from course_lm.coursework.collect import submissions
 from course_lm.publishing.notebooks.running import read_notebook, write_notebook
 
 MODEL = 'fit = clm.lm("bodyfat ~ triceps + midarm", data_{})\nanswer = '
@@ -32,7 +32,8 @@ def test_a_right_a_slipping_and_a_careless_student_in_real_kernels(hw):
         notebook.cells.reverse()
         archive.writestr("c.ipynb", nbformat.writes(notebook))
         archive.writestr("__MACOSX/._c.ipynb", "clutter")
-    assert hw.grade("all.zip") == ["awaiting-marks 6", "graded 1", "graded 2"]
+    assert hw.grade("all.zip") == ["awaiting-marks 6", "graded 1", "awaiting-marks 2"]
+    hw.mark({"009": 0}, path="out/marking/interval-for-one.xlsx")  # which was never recorded
     assert not Path("../../final.ipynb").exists()
     assert "You divided by n, not" in hw.page("feedback/008")
     assert "1 ×</strong> That is the interval for the mean" in hw.page("report")
@@ -137,12 +138,13 @@ def test_a_whole_batch_that_cannot_be_opened_is_a_clear_error(hw):
     assert "not a readable zip" in hw.refusal("grade hw in/007.zip --out out")
 
 
-def test_a_cell_pasted_from_a_friend_counts_for_neither(hw):
+def test_a_cell_pasted_from_a_friend_holds_the_grade_and_never_counts(hw):
     mine = read_notebook(hw.hand_in("007", "in/a", rse=[0]))
     mine.cells.insert(0, read_notebook(hw.hand_in("008", "in/b", choice="c")).cells[-1])
     write_notebook(mine, Path("in/a"))
-    assert hw.grade() == ["graded 0", "graded 1", "missing 0"]
-    assert "Ignored 1" in hw.gradebook.loc["007", "notes"]
+    assert hw.grade() == ["disputed", "graded 1", "missing 0"]
+    assert "has answers of 008" in hw.gradebook.loc["007", "notes"]
+    assert hw.decide("007 --file in/a") == ["graded 0", "graded 1", "missing 0"]
 
 
 def test_no_later_run_loses_what_an_earlier_one_graded(hw):
@@ -229,7 +231,7 @@ def test_decisions_outlive_a_regrade(hw):
     hw.hand_in("007", "fri/a.ipynb", 11, choice="a")
     hw.hand_in("008", "tue/b.ipynb", choice="c")
     assert hw.grade("tue fri")[0] == "duplicate"
-    assert "a.ipynb' names tue/a.ipynb" in hw.refusal("decide hw 007 --file a.ipynb --out out")
+    assert "a.ipynb' names fri/a.ipynb" in hw.refusal("decide hw 007 --file a.ipynb --out out")
     assert "needs its reason" in hw.refusal("decide hw 008 --total 7 --out out")
     assert "from 0 to 10" in hw.refusal("decide hw 008 --total 70 --reason x --out out")
     hw.decide("007 --file tue/a.ipynb")

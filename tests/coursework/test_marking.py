@@ -10,7 +10,7 @@ import nbformat
 import openpyxl
 import pytest
 
-from course_lm.coursework import grading
+from course_lm.coursework import run as grading
 from course_lm.publishing.notebooks.running import read_notebook, write_notebook
 
 SHEET = Path("out/marking/advise-the-nursery.xlsx")
@@ -43,7 +43,7 @@ def test_a_mark_stays_with_the_answer_that_it_was_given_for(written):
     written.mark({"007": 2})
     written.hand_in("007", "in/a", 11, words="Second try.")
     assert written.grade()[0] == "awaiting-marks 0"
-    written.hand_in("007", "in/a", words="First.")
+    written.hand_in("007", "in/a", 12, words="First.")
     assert written.grade()[0] == "graded 2"
 
 
@@ -107,7 +107,8 @@ def test_two_markers_can_share_a_question_and_a_deleted_sheet_loses_no_mark(writ
     second = SHEET.with_name("jo.xlsx")
     written.mark({"008": 2}, "Good.", save_as=second)
     written.mark({"007": 1, "008": 3})
-    assert "two different marks" in written.refusal(GRADE)
+    assert written.grade()[:2] == ["graded 1", "held"]
+    assert "two different marks" in written.said
     written.mark({"008": None})
     graded = written.grade()
     shutil.rmtree("out/marking")

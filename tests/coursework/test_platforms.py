@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_lm.course.folder import Course
-from course_lm.coursework.roster import read_roster
-from course_lm.coursework.totals import best_mean
+from course_lm.coursework.assign.roster import read_roster
+from course_lm.coursework.results.term import best_mean
 from course_lm.publishing.notebooks.running import read_notebook, run, write_notebook
 from course_lm.teaching.notebook.records import opened
 
@@ -174,7 +174,7 @@ def test_a_worksheet_from_before_the_work_cannot_waive_the_late_penalty(lea_was_
     hw = lea_was_late
     hw.grade("all.zip --platform sheet.csv --late-penalty 50")
     assert grade_of_lea() is None
-    assert "sheet.csv is older than the work of Léa" in hw.said
+    assert "(lea@example.org): sheet.csv does not show when these answers came" in hw.said
     worksheet(submitted=[LEA])
     shutil.copy("all.zip", "second.zip")
     hw.grade("second.zip --platform sheet.csv")
@@ -397,3 +397,54 @@ def test_a_total_that_awaits_a_mark_is_not_uploaded(hw):
     hw.mark({"itest": 1})
     hw.grade()
     assert rows_of("out/upload.csv")[1][1::4] == ["101", "5.00"]
+
+
+def test_the_same_worksheet_again_cannot_time_a_resubmission(hw):
+    worksheet(submitted=[IVO])
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    name = "Ivo Test_1_assignsubmission_file_hw.ipynb"
+    zipped({name: work_of(hw, IVO, whole=False)})
+    assert hw.grade("all.zip --platform sheet.csv --late-penalty 50")[0] == "graded 2"
+    zipped({name: work_of(hw, IVO)})
+    assert hw.grade("all.zip --platform sheet.csv")[0] == "held"
+    assert "Participant 1" not in [row[0] for row in rows_of("out/upload.csv")]
+    hw.edit("sheet.csv", "Submitted -", "Submitted - 2 hours late -")
+    hw.edit("sheet.csv", "4:38", "6:38")
+    assert hw.grade("--platform sheet.csv")[0] == "graded 1.5"
+    hw.edit("sheet.csv", "2 hours late", "Extension granted until: 5 January 2027")
+    assert hw.grade("--platform sheet.csv")[0] == "graded 3"
+
+
+def test_a_newer_worksheet_does_not_make_the_earlier_answers_late(hw):
+    worksheet(submitted=[IVO])
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    zipped({"Ivo Test_1_assignsubmission_file_hw.ipynb": work_of(hw, IVO)})
+    hw.grade("all.zip --platform sheet.csv --late-penalty 50")
+    hw.edit("sheet.csv", "Submitted -", "Submitted - 2 hours late -")
+    hw.edit("sheet.csv", "4:38", "6:38")
+    assert hw.grade("all.zip --platform sheet.csv")[0] == "graded 3"
+    assert "later time than that of the files you gave, for: Ivo" in hw.said
+
+
+def test_separate_groups_are_graded_one_after_the_other(hw):
+    worksheet()
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    for number, student in ((1, IVO), (5, LEA)):
+        worksheet(number, submitted=[student], people={student: CLASS[student]})
+        zipped({f"{CLASS[student]}_{number}_assignsubmission_file_hw.ipynb": work_of(hw, student)})
+        hw.grade("all.zip --platform sheet.csv --late-penalty 50")
+    assert [row[1] for row in rows_of("out/upload.csv")[1:]] == ["20.00", "10.00"]
+    feedback = zipfile.ZipFile("out/feedback.zip")
+    assert b"That is 10.00 out of 20.00 in Moodle" in feedback.read(feedback.namelist()[1])
+
+
+def test_a_roster_of_student_numbers_is_joined_to_canvas(hw):
+    hw.assign("student_id\n7\n8\n102\n")
+    hw.hand_in("8", "in/twinkim_LATE_104_1_hw.ipynb", choice="c")
+    Path("canvas.csv").write_text(CANVAS)
+    hw.grade("in --platform canvas.csv --column 52")
+    assert hw.gradebook["late"].tolist() == ["", "yes", ""]
+    assert [row[1::4] for row in rows_of("out/upload.csv")[1:]] == [
+        ["104", "2.00"],
+        ["101", "0.00"],
+    ]

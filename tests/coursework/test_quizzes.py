@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 
 from course_lm.course.printing import find_chromium
-from course_lm.coursework.assignment import read_assignment
-from course_lm.coursework.platforms import canvas_qti, moodle_xml
-from course_lm.coursework.platforms.posed import pose
+from course_lm.coursework.assign.assignment import read_assignment
+from course_lm.coursework.exports import canvas_qti, moodle_xml
+from course_lm.coursework.exports.posed import pose
 
 PRIVATE = r'''
 import pandas as pd

@@ -6,7 +6,7 @@ import pytest
 
 from course_lm.cli import main
 from course_lm.course.folder import INSTALLED, Course
-from course_lm.coursework.assignment import read_assignment
+from course_lm.coursework.assign.assignment import read_assignment
 from course_lm.publishing.edition.edition import Edition
 from course_lm.publishing.releases import new_course as founding
 

@@ -1,7 +1,7 @@
 """The cells of a homework notebook."""
 
 from course_lm.course.settings import settings_of
-from course_lm.coursework.assignment import Assignment, Task
+from course_lm.coursework.assign.assignment import Assignment, Task
 from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.notebook.cells import (
     Cell,

@@ -1,0 +1,1 @@
+"""Turn files, marking sheets, downloads and decisions into facts."""

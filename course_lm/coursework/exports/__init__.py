@@ -1,0 +1,1 @@
+"""An assignment's questions outside a notebook: quizzes and paper exams."""

@@ -1,0 +1,100 @@
+"""Write questions as Moodle XML, with a category of variants for each."""
+
+import re
+from base64 import b64encode
+from html import escape
+from xml.etree.ElementTree import Element
+
+from course_lm.coursework.exports.elements import add, as_document
+from course_lm.coursework.exports.posed import Posed
+
+TYPES = {"number": "numerical", "choice": "multichoice", "written": "essay"}
+EMOTICON = re.compile(r"\((?=[ynh]\))")
+"""Moodle's filter would draw the (y) of log(y) as a raised thumb."""
+SEVERAL_NUMBERS = "each of its numbers is marked on its own"
+HOW_TO_IMPORT = """\
+In Moodle:
+  1. More > Question bank > Import. Choose "Moodle XML format", and give {file}.
+     Import it once: a second import adds copies.
+  2. In a quiz: Questions > Add > a random question, once from each new category. Set its mark.
+  3. In the quiz's Settings, under Review options, tick "Right answer" and "General feedback" only
+     for after it closes. The file has no place for instructions: put them in its Description."""
+
+
+def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
+    quiz = Element("quiz")
+    for place, variants in enumerate(questions, start=1):
+        names = (title, f"{place:02} {variants[0].exercise.title}")
+        path = "/".join(" ".join(name.split()).strip("/").replace("/", "//") for name in names)
+        add(add(quiz, "question", type="category"), "category/text", f"$course$/top/{path}")
+        for posed in variants:
+            add_question(quiz, posed)
+    return as_document(quiz)
+
+
+def add_html(parent: Element, tag: str, html: str) -> Element:
+    add(element := add(parent, tag, format="html"), "text", EMOTICON.sub("&#40;", html))
+    return element
+
+
+def add_question(quiz: Element, posed: Posed) -> None:
+    question = add(quiz, "question", type=TYPES.get(posed.kind, "cloze"))
+    add(question, "name/text", posed.name)
+    html = posed.as_html("@@PLUGINFILE@@")
+    if posed.kind not in TYPES:  # the author's own braces must not be taken for gaps
+        html = html.replace("{", "&#123;") + "".join(
+            gap(posed, n) for n in range(len(posed.labels))
+        )
+    text = add_html(question, "questiontext", html)
+    for name, content in posed.files.items():
+        add(text, "file", b64encode(content).decode(), name=name, path="/", encoding="base64")
+    add_html(question, "generalfeedback", posed.solution)
+    add(question, "defaultgrade", f"{posed.task.points:g}")
+    add(question, "penalty", 0)
+
+    def answer(text: str, is_right: bool, feedback: str, **attributes: str) -> Element:
+        element = add(question, "answer", fraction="100" if is_right else "0", **attributes)
+        add(element, "text", EMOTICON.sub("&#40;", text))
+        add_html(element, "feedback", feedback)
+        return element
+
+    if posed.kind == "number":  # the first answer that matches wins, as in the check table
+        for place, part in enumerate(posed.parts(0)):
+            add(
+                answer(plain(part.value), place == 0, part.feedback),
+                "tolerance",
+                plain(part.tolerance),
+            )
+        answer("*", False, posed.otherwise)
+    elif posed.kind == "choice":
+        add(question, "single", "true")
+        add(question, "shuffleanswers", "false")  # feedback may refer to a letter
+        for letter, option in posed.options.items():
+            is_right = letter == posed.variant.rows[0]["value"]
+            answer(option, is_right, posed.feedback_on(letter), format="html")
+    elif posed.kind == "written":
+        add_html(question, "graderinfo", posed.rubric)
+
+
+def plain(number: float) -> str:
+    """Students see the right answer as it is written here, so leave out the rounding noise."""
+    return f"{number:.12g}"
+
+
+def gap(posed: Posed, place: int) -> str:
+    """Return one number's gap. Its weight must be a whole number, or the answer would show."""
+    share = posed.task.points / len(posed.labels)
+    weight = int(share) if share and share % 1 == 0 else 1
+    answers = [
+        f"{'%0%' if n else '='}{plain(value)}:{plain(tolerance)}#{in_a_gap(feedback)}"
+        for n, (value, tolerance, feedback) in enumerate(posed.parts(place))
+    ]
+    listed = "~".join([*answers, f"%0%*#{in_a_gap(posed.otherwise)}"])
+    label = escape(posed.labels[place]).replace("{", "&#123;")
+    return f"\n<p>{label}: {{{weight}:NUMERICAL:{listed}}}</p>"
+
+
+def in_a_gap(html: str) -> str:
+    """Moodle decodes entities once inside a gap, after it has cut at ~, # and }."""
+    signs = {ord(sign): f"&#{ord(sign)};" for sign in "~#{}\\"}
+    return str(html).replace("&", "&amp;").replace("\n", " ").translate(signs)

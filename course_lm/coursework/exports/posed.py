@@ -1,0 +1,155 @@
+"""One variant of a question as it is put outside a notebook: in a quiz, or on paper."""
+
+import inspect
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from course_lm.course.markdown import inline, paragraphs
+from course_lm.coursework.assign.assignment import Task
+from course_lm.errors import require_count
+from course_lm.extras import require_extra
+from course_lm.teaching.exercises.check_table import Row, otherwise
+from course_lm.teaching.exercises.variant import Variant
+from course_lm.teaching.kinds import Choice, Exercise, Number
+
+MAX_VARIANTS = 1000
+SHORT_TABLE = 15
+PNG_WIDTH = 920
+
+
+class Part(NamedTuple):
+    """What one row of the check table says about one of the numbers asked for."""
+
+    value: float
+    tolerance: float
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Posed:
+    task: Task
+    variant: Variant
+    number: int
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.task.exercise
+
+    @property
+    def kind(self) -> str:
+        return self.variant.form["kind"]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.variant.form["labels"]
+
+    @property
+    def name(self) -> str:
+        return f"{self.exercise.title} ({self.number})"
+
+    @property
+    def statement(self) -> Markup:
+        note = self.exercise.data.note if self.exercise.data and self.variant.given_columns else ""
+        return paragraphs(f"{inspect.cleandoc(type(self.exercise).__doc__ or '')}\n\n{note}")
+
+    @property
+    def instruction(self) -> Markup:
+        """The notebook's own asks for a Python list or a fitted model."""
+        if isinstance(self.exercise, Choice):
+            return Markup()
+        if not isinstance(self.exercise, Number) or self.kind == "number":
+            return paragraphs(self.exercise.instruction())
+        subject = "the fit's RSE and R²" if self.kind == "model" else "each number"
+        return paragraphs(f"*Give {subject} {self.exercise.precision()}.*")
+
+    @property
+    def options(self) -> dict[str, Markup]:
+        given = self.exercise.options if isinstance(self.exercise, Choice) else {}
+        return {letter: inline(text) for letter, text in given.items()}
+
+    @property
+    def slips(self) -> list[Row]:
+        return [row for row in self.variant.rows if row["verdict"] == "slip"]
+
+    @property
+    def otherwise(self) -> Markup:
+        return inline(otherwise(self.exercise.hint))
+
+    @property
+    def solution(self) -> Markup:
+        working = self.exercise.working(self.variant.data)
+        return paragraphs(f"{self.exercise.explanation}\n\n{working}")
+
+    @property
+    def rubric(self) -> Markup:
+        lines = [f"- {line}" for line in getattr(self.exercise, "rubric", ())]
+        return paragraphs("\n".join([*lines, "", self.variant.figures]))
+
+    def feedback_on(self, letter: str) -> Markup:
+        said = (row["message"] for row in self.variant.rows if row["value"] == letter)
+        return inline(next(said, otherwise(self.exercise.hint)))
+
+    def parts(self, place: int) -> list[Part]:
+        """Return the right number, and then each wrong one that the check table knows."""
+        parts: dict[tuple[float, float], list[str]] = {}
+        for number, row in enumerate(self.variant.rows):
+            value, tolerance = float(row["value"][place]), row["tolerance"][place]
+            best, margin = next(iter(parts), (value, tolerance))
+            if number == 0 or abs(value - best) + tolerance > margin:  # else this part is right
+                parts.setdefault((value, tolerance), []).append(inline(row["message"]))
+        return [Part(*limits, " Or: ".join(said)) for limits, said in parts.items()]
+
+    @property
+    def table(self) -> Markup:
+        data = self.variant.data
+        return Markup(data.to_html(index=False, na_rep="", float_format="{:.12g}".format, border=1))
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The data as CSV, and each plot as PNG, by their names."""
+        exhibits = enumerate(self.variant.exhibits, start=1)
+        files = {f"plot-{n}.png": as_png(each["svg"]) for n, each in exhibits if each["svg"]}
+        if self.variant.given_columns:
+            files["data.csv"] = self.variant.data.to_csv(index=False, lineterminator="\n").encode()
+        return files
+
+    def as_html(self, folder: str) -> str:
+        """Return the whole question, with its files linked in this folder."""
+        parts = [str(self.statement)]
+        for n, each in enumerate(self.variant.exhibits, start=1):
+            text = escape(each["text"])
+            picture = f'<p><img src="{folder}/plot-{n}.png" alt="{text}" width="460"></p>'
+            parts.append(picture if each["svg"] else f"<pre>{text}</pre>")
+        if self.variant.given_columns:
+            parts.append(
+                f'<p>Download <a href="{folder}/data.csv">data.csv</a>, which is for this question '
+                'only. Read it with <code>data = clm.read_data("data.csv")</code>.</p>'
+            )
+            parts += [self.table] if len(self.variant.data) <= SHORT_TABLE else []
+        return "\n".join([*parts, self.instruction])
+
+
+def as_png(svg: str) -> bytes:
+    require_extra("quiz", "resvg_py")
+    import matplotlib
+    import resvg_py
+
+    font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    family = {"font_family": "DejaVu Sans", "sans_serif_family": "DejaVu Sans"}
+    fonts: dict = {"skip_system_fonts": True, "font_files": [str(font)], **family}
+    return bytes(
+        resvg_py.svg_to_bytes(svg_string=svg, width=PNG_WIDTH, background="white", **fonts)
+    )
+
+
+def pose(tasks: list[Task], count: int) -> list[list[Posed]]:
+    """Draw each question's variants. The bank is public, so no seed is kept."""
+    require_count("--variants", count, 1, MAX_VARIANTS)
+    rng = np.random.default_rng()
+    return [[Posed(t, t.exercise.variant(rng), n + 1) for n in range(count)] for t in tasks]

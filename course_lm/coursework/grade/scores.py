@@ -1,0 +1,99 @@
+"""What one answer earns: by the key's check table, or by a marker's word."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from course_lm.coursework.grade.holds import Hold, set_points
+from course_lm.coursework.store.facts import Earned, Facts, HandedIn, Mark, digest_of, reference
+from course_lm.coursework.store.key import Entry, Question
+from course_lm.teaching.exercises.answers import spell_answer
+from course_lm.teaching.exercises.check_table import Answer, look_up, matches, right_parts
+
+
+class Outcome(StrEnum):
+    RIGHT = "right"
+    SLIP = "slip"
+    CLOSE = "close"
+    WRONG = "wrong"
+    BLANK = "blank"
+    MARKED = "marked"
+    UNMARKED = "unmarked"
+
+
+@dataclass(frozen=True)
+class Score:
+    question: Question
+    outcome: Outcome
+    share: float | None
+    """Of the question's points. None while a person has yet to look."""
+    message: str = ""
+    answer: Answer | None = None
+    """As it was recorded."""
+    text: str = ""
+    """The answer in words, or else what was typed in its place."""
+    ref: str = ""
+    """What a marking sheet calls the text, if a person must mark it."""
+    slip: str = ""
+    """The known mistake, in the same words for every student who made it."""
+    hold: Hold | None = None
+    decided: float | None = None
+    """The share that the instructor has set in place of the one earned."""
+
+    @property
+    def earned(self) -> Earned:
+        return Earned(digest_of(self.answer), self.share, self.question.points)
+
+    @property
+    def points(self) -> float | None:
+        share = self.share if self.decided is None else self.decided
+        if share is None and self.question.points:
+            return None
+        return (share or 0) * self.question.points
+
+
+def score(question: Question, file: HandedIn, marked_as: str, solved: Entry, facts: Facts) -> Score:
+    """``solved`` has the data in the notebook, and ``marked_as`` is its student's own variant."""
+    answer = file.answers.get(question.id)
+    if text := text_to_mark(question, file):
+        return marked(question, answer, text, reference(marked_as, question.id, text), facts)
+    return checked(question, answer, solved) if answer else blank(question)
+
+
+def text_to_mark(question: Question, file: HandedIn) -> str:
+    """A person marks a written answer, and work that never became an answer."""
+    if answer := file.answers.get(question.id):
+        return spell_answer(question.form, answer) if question.is_written else ""
+    return file.unrecorded.get(question.id, "")
+
+
+def blank(question: Question) -> Score:
+    return Score(question, Outcome.BLANK, 0.0, "No answer was recorded.")
+
+
+def marked(question: Question, answer: Answer | None, text: str, ref: str, facts: Facts) -> Score:
+    marks = facts.said(Mark, ref)
+    given = {round(mark.share, 6): mark for mark in marks if mark.share is not None}
+    if len(given) == 1:
+        (mark,) = given.values()
+        comment = "\n".join(sorted({mark.comment for mark in marks if mark.comment}))
+        return Score(question, Outcome.MARKED, mark.share, comment, answer, text, ref)
+    hold = None
+    if given:
+        listed = " and ".join(
+            f"{s * question.points:g} in {m.sheet}" for s, m in sorted(given.items())
+        )
+        reason = f"{question.id} has two different marks: {listed}. Make the sheets agree."
+        hold = Hold(reason, (set_points(question.id),))
+    return Score(question, Outcome.UNMARKED, None, "Not marked yet.", answer, text, ref, hold=hold)
+
+
+def checked(question: Question, answer: Answer, entry: Entry) -> Score:
+    form, rows = question.form, entry.checks[question.id]
+    verdict, message = look_up(form, rows, answer, question.hint)
+    parts = right_parts(rows[0], answer)
+    is_shared_out = question.partial and form["kind"] == "numbers"
+    share = sum(parts) / len(parts) if is_shared_out else float(all(parts))
+    known = next((row["message"] for row in rows if matches(row, answer)), message)
+    slip = known if verdict in (Outcome.SLIP, Outcome.CLOSE) else ""
+    text = spell_answer(form, answer)
+    return Score(question, Outcome(verdict), share, message, answer, text, slip=slip)

@@ -1,0 +1,121 @@
+"""The grades and the feedback that go back to a platform, and those that must stay behind."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_lm.coursework.grade.grades import Grade
+from course_lm.coursework.lms import PLATFORMS
+from course_lm.coursework.lms.platform import as_number, on_the_scale
+from course_lm.coursework.results.reports import as_notebook, feedback_page
+from course_lm.coursework.store.facts import Account, Download, Facts, PlatformTiming, Sent
+from course_lm.coursework.store.key import Key
+from course_lm.coursework.store.summary import Status
+from course_lm.errors import list_some
+from course_lm.files import as_zip
+
+GRADES, FEEDBACK = "upload.csv", "feedback.zip"
+
+
+@dataclass
+class Upload:
+    download: Download
+    sent: list[Sent] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    feedback: dict[str, str] = field(default_factory=dict)
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """The students to whom each remark applies."""
+
+    def files(self) -> dict[str, bytes]:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([self.download.layout.header, *self.rows])
+        return {GRADES: text.getvalue().encode(), FEEDBACK: as_zip(self.feedback)}
+
+    def next_steps(self, out: Path) -> Iterator[str]:
+        yield from (f"{remark}: {list_some(names, 30)}." for remark, names in self.remarks.items())
+        if self.rows and not self.feedback:
+            yield f"{out / FEEDBACK} is empty, so leave out that step."
+        if self.rows:
+            steps = PLATFORMS[self.download.layout.platform].HOW_TO_RETURN
+            yield steps.format(upload=out / GRADES, feedback=out / FEEDBACK, count=len(self.rows))
+        elif self.feedback:
+            yield f"{self.download.name} has these grades already. Upload only {out / FEEDBACK}."
+        else:
+            yield "There is nothing to upload yet."
+
+
+def plan_upload(download: Download, key: Key, facts: Facts, grades: list[Grade]) -> Upload:
+    upload, offered = Upload(download), {sent.account for sent in facts.every(Sent)}
+    for grade in grades:
+        standing = facts.standing(Account, grade.student.id).items()
+        accounts = [(name, each) for name, each in standing if each.layout == download.layout]
+        if len(accounts) != 1:  # two, if copies of the ledger had different downloads
+            remark = f"Not in the upload, as they are not in {download.name}"
+            upload.remarks[remark].append(str(grade.student))
+            continue
+        ((name, account),) = accounts
+        if reason := reason_to_keep_back(grade, account):
+            is_stale = not account.is_locked and (
+                as_number(account.grade) is not None or name in offered
+            )
+            reason += ", though an older grade may stand there" if is_stale else ""
+            upload.remarks[f"Not in the upload, as {reason}"].append(str(grade.student))
+            continue
+        add_grade(upload, key, grade, account, name, name in offered)
+        if has_later_work(grade, account, facts):
+            remark = "The platform shows a later time than that of the files you gave, for"
+            upload.remarks[remark].append(str(grade.student))
+    return upload
+
+
+def reason_to_keep_back(grade: Grade, account: Account) -> str | None:
+    platform = PLATFORMS[account.layout.platform]
+    if grade.status == Status.EXCUSED:
+        return None if platform.EXCUSED else platform.HOW_TO_EXCUSE
+    if not grade.is_final:
+        return "the grade is undecided" if grade.holds else "an answer has no mark"
+    if account.is_locked:
+        return f"{platform.NAME} has locked or overridden the grade"
+    if account.is_excused:
+        return "they are excused or not assigned there"
+    if grade.status == Status.MISSING and (as_number(account.grade) or account.stamp):
+        return "the platform shows work or a grade, and no file of theirs was given"
+    return None
+
+
+def add_grade(
+    upload: Upload, key: Key, grade: Grade, account: Account, name: str, was_offered: bool
+) -> None:
+    """A grade that an earlier upload may have changed is sent even if the download shows it."""
+    layout, platform = account.layout, PLATFORMS[account.layout.platform]
+    scaled = on_the_scale(layout, (grade.total or 0) / (key.out_of or 1))
+    cell = platform.EXCUSED if grade.status == Status.EXCUSED else scaled
+    is_new = cell != account.grade and (
+        cell != scaled or as_number(cell) != as_number(account.grade)
+    )
+    if is_new or was_offered:
+        row = list(account.cells)
+        row[layout.grade_place] = cell
+        upload.rows.append(row)
+        upload.sent.append(Sent(grade.student.id, cell, name))
+    if is_new and account.grade:
+        change = f"{grade.student} from {account.grade} to {cell}"
+        upload.remarks["The upload changes grades that are there"].append(change)
+
+    page = feedback_page(key, grade, f"{scaled} out of {layout.maximum} in {platform.NAME}")
+    files = grade.work.files
+    handed_in = (*grade.work.counted, *files.own, *files.candidates)
+    if file := platform.feedback_name(account, [each.path for each in handed_in]):
+        upload.feedback[file] = as_notebook(page) if file.lower().endswith(".ipynb") else page
+    else:
+        remark = f"{platform.NAME} has no notebook to attach feedback to"
+        upload.remarks[remark].append(str(grade.student))
+
+
+def has_later_work(grade: Grade, account: Account, facts: Facts) -> bool:
+    files = (*grade.work.counted, *grade.work.files.own)
+    stamps = {word.stamp for file in files for word in facts.said(PlatformTiming, file.digest)}
+    return bool(stamps) and account.stamp not in stamps
