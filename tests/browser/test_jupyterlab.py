@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import re
 import secrets
 import shutil
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -221,6 +223,72 @@ def test_in_a_class_notebook_each_cell_says_whose_answer_it_shows(open_in_lab):
     assert lab.total() == 3
     lab.run(closing)
     expect(lab.output(closing)).to_contain_text("would find 2 of 4")
+
+
+def test_run_all_passes_a_typo_in_a_notebook_of_release_0_2_and_in_an_added_cell(open_in_lab):
+    zipfile.ZipFile(
+        Path(__file__).parents[1] / "coursework/format_2/whole-homework.zip"
+    ).extractall()
+    lab = open_in_lab("in/001.ipynb")
+    lab.write(FIRST, "answer = data_1$triceps")
+    lab.write(SECOND, f"%matplotlib inline\n{INTERVAL}")
+    lab.command("notebook:insert-cell-below", FIRST)
+    lab.write(FIRST + 1, 'data_2["tricep"]')
+    lab.command("notebook:run-all-cells")
+    expect(lab.output(FIRST)).to_contain_text('data_1["triceps"]')
+    expect(lab.output(FIRST + 1)).to_contain_text("NameError")
+    expect(lab.output(FOURTH + 1)).to_contain_text("Recorded for question 4")
+    expect(lab.output(SET_UP)).to_contain_text("Question 1: 3.045563")
+    lower, upper = lab.read().answers["interval-for-one"]
+    assert (round(lower, 3), upper < 999) == (17.903, True)  # the saved answer was [17.903, 999]
+
+
+def test_after_any_actions_the_grade_is_what_the_cells_show(lab, open_in_lab):
+    rng, totals = random.Random(24), set()
+    right = {FIRST: RSE, SECOND: INTERVAL, THIRD: 'answer = "c"'}
+    wrong = {FIRST: "answer = 99", SECOND: "answer = [99, 99]", THIRD: 'answer = "a"'}
+    actions = ["right", "right", "right", "wrong", "edit", "typo", "run all"] * 2
+    actions += ["restart", "copy", "move"]
+    for step, action in enumerate(rng.sample(actions, len(actions))):
+        cell = rng.choice(list(right))
+        match action:
+            case "right" | "wrong" | "typo":
+                lab.run(
+                    cell, {"right": right[cell], "wrong": wrong[cell]}.get(action, "answer = x")
+                )
+            case "edit":
+                lab.write(cell, rng.choice([right, wrong])[cell])
+            case "run all":
+                lab.command("notebook:run-all-cells")
+            case "restart":
+                lab.restart()
+                lab.run(SET_UP)
+            case "copy":
+                lab = open_in_lab(lab.saved(), lab.file.with_name(f"copy-{step}.ipynb"))
+                lab.run(SET_UP)
+            case "move":
+                lab.move(f"folder/{step}.ipynb")
+        lab.wait_for_kernel()
+        expected = 0
+        for cell, points in {FIRST: 2, SECOND: 3, THIRD: 1}.items():
+            shown = lab.output(cell).text_content()
+            if "Recorded for" in shown and not re.search(r"\s99\b(?!\.)|\(a\)", shown):
+                expected += points
+        assert lab.total() == expected
+        totals.add(expected)
+    assert len(totals) > 2
+
+
+def test_a_reading_added_to_a_cell_is_checked_against_the_plot_that_it_drew(lab):
+    draw = 'again = clm.exercise("3.8").fresh()'
+    lab.run(CLOSING, draw)
+    plot = lab.output(CLOSING).locator("img").first.get_attribute("src")
+    lab.run(CLOSING, f"{draw}\nagain.check(4)")
+    expect(lab.output(CLOSING)).to_contain_text("Not right")
+    assert lab.output(CLOSING).locator("img").first.get_attribute("src") == plot
+    lab.command("notebook:insert-cell-below", CLOSING)
+    lab.run(CLOSING + 1, draw)
+    assert lab.output(CLOSING + 1).locator("img").first.get_attribute("src") != plot
 
 
 def test_after_run_all_a_cell_added_under_an_exercise_is_about_that_exercise(open_in_lab):

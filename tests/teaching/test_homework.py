@@ -33,15 +33,28 @@ def test_a_cell_that_no_longer_shows_an_answer_has_none(ann, code):
 
 def test_run_all_goes_on_after_a_typo(ann):
     ann.write("work-1", "answer = dat")
+    own = ann.add("x = (", after="work-2")
     ann.write("work-3", 'answer = "c"')
     ann.restart()
     ann.run_all()
+    assert "SyntaxError" in ann.shown(own)
     saved = ann.save()
-    assert (saved.answers, saved.unrecorded) == ({CHOICE: "c"}, {RSE: "answer = dat"})
+    assert saved.answers == {CHOICE: "c"}
+    assert saved.unrecorded == {RSE: "answer = dat", INTERVAL: "x = ("}
+
+
+def test_run_all_stops_when_it_is_interrupted_or_an_id_is_refused(shared):
+    stop = shared.add("raise KeyboardInterrupt", after="work-1")
+    shared.run_all()
+    assert (shared.shown("work-1"), shared.shown("work-2")) == ("No answer yet for question 1", "")
+    shared.write(stop, "")
+    shared.write("your-id", 'student_id = "9"')
+    shared.run_all()
+    assert shared.shown("work-1") == ""
 
 
 @pytest.mark.parametrize(
-    "line", ["Answer = 3", "answer == 3", "answer: 3", "answer <- 3", "# answer = 3", "anwser = 3"]
+    "line", ["Answer = 3", "answer == 3", "answer: 3", "answer <- 3", "# answer = 3", "answer += 1"]
 )
 def test_an_answer_that_is_left_over_from_another_cell_is_not_recorded(ann, line):
     ann.run(ann.add("answer = 2.5", after="prompt-1"))
@@ -49,7 +62,15 @@ def test_an_answer_that_is_left_over_from_another_cell_is_not_recorded(ann, line
     assert ann.save().answers == {}
 
 
-@pytest.mark.parametrize("line", ["answer: float = 3", "_, answer = 2, 3", "if 1:\n  answer = 3"])
+def test_an_answer_that_is_set_below_the_last_line_comes_too_late(ann):
+    ann.run("work-1", "answer = 2.5")
+    late = ann.add('homework.record("interval-for-one", [answer, 1])\nanswer = 3')
+    assert ann.run(late).startswith("✗ NOT RECORDED")
+
+
+@pytest.mark.parametrize(
+    "line", ["answer: float = 3", "_, answer = 2, 3", "if 1:\n  answer = 3", "%pwd\nanswer = 3"]
+)
 def test_any_way_to_set_the_answer_in_the_cell_will_do(ann, line):
     ann.run("work-1", line)
     assert ann.save().answers == {RSE: [3]}
@@ -58,10 +79,10 @@ def test_any_way_to_set_the_answer_in_the_cell_will_do(ann, line):
 @pytest.mark.parametrize(
     ("above", "code", "doubt"),
     [
-        ("", f'data_1["bodyfat"] *= 2\nanswer = {FIT.format("data_1")}.rse', "data_1 does not"),
-        ("", f"data_1 = data_1[:9]\nanswer = {FIT.format('data_1')}.rse", "data_1 does not"),
-        ("fit = " + FIT.format('clm.load_data("body_fat")'), "answer = fit.rse", "fit does not"),
-        ('d = clm.load_data("body_fat")', f"answer = {FIT.format('d')}.rse", "d does not"),
+        ("", f'data_1["bodyfat"] *= 2\nanswer = {FIT.format("data_1")}.rse', "`data_1` does not"),
+        ("", f"data_1 = data_1[:9]\nanswer = {FIT.format('data_1')}.rse", "`data_1` does not"),
+        ("fit = " + FIT.format('clm.load_data("body_fat")'), "answer = fit.rse", "`fit` does not"),
+        ('d = clm.load_data("body_fat")', f"answer = {FIT.format('d')}.rse", "`d` does not"),
         (f"fit = {FIT.format(f'homework.data({INTERVAL!r})')}", "answer = fit.rse", "question 2"),
         ("", f'data_1["x"] = 1\nfit = {FIT.format("data_1[:9]")}\nanswer = fit.rse', None),
     ],
@@ -81,7 +102,9 @@ def test_two_different_answers_count_for_nothing_until_one_is_deleted(ann):
     saved = ann.save()
     assert saved.answers == {}
     assert saved.unrecorded[INTERVAL].endswith("1.0, 2.0\n\n3.0, 4.5")
-    assert "2. An interval for one person: NO ANSWER. Different answers" in ann.run("recorded")
+    assert "2. An interval for one person\n    NOT RECORDED. Different answers" in ann.run(
+        "recorded"
+    )
     ann.cells.remove(ann.cell("work-2"))
     assert ann.save().answers == {INTERVAL: [3, 4.5]}
 
@@ -135,11 +158,10 @@ def test_the_closing_cell_lists_the_saved_file_only_while_that_is_up_to_date(ann
     assert ann.run("recorded").startswith("⚠ Save the notebook")
     ann.save()
     for _ in range(2):
-        heading, first, _, third, fourth = ann.run("recorded").splitlines()
+        heading, *lines = ann.run("recorded").splitlines()
         assert heading == "✗ In work.ipynb, the grader would find 1 of 4 answers"
-    assert first.endswith(": NO ANSWER.")
-    assert third.endswith(": (a)")
-    assert "What you typed there is not recorded" in fourth
+    found = [line.strip().partition(".")[0] for line in lines[1::2]]
+    assert found == ["NO ANSWER", "NO ANSWER", "(a)", "NOT RECORDED"]
     ann.run("work-3", "answer = c")
     assert ann.shown("recorded").startswith("⚠ Save the notebook")
     assert ann.run("recorded").startswith("⚠ Save the notebook")

@@ -35,10 +35,12 @@ def test_the_answers_are_the_same_before_and_after_a_new_set_up(open_notebook, h
     saved = screen.save()
     assert (saved.answers, saved.others) == (AS_RELEASE_0_2_READS_THEM[name], set())
     assert (saved.unrecorded, saved.ignored) == ({}, 0)
-    screen.write("work-1", "answer = typo")
+    for cell in screen.cells:  # what is shown nowhere else is then shown by the set-up
+        cell["outputs"] = []
     for _ in range(2):
         screen.restart()
-        screen.run_all()  # which stops at the typo, and empties the cells below
+        for cell in [each for each in screen.cells if each["id"] in ("your-id", "set-up")]:
+            screen.run(cell["id"])
         assert screen.save().answers == saved.answers
 
 

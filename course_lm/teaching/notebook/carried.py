@@ -1,7 +1,7 @@
 """Bring the answers of release 0.2 into the set-up cell's output, where they can be seen.
 
-That release kept them in a hidden file too, and its notebooks stop Run All at the first error,
-which empties every cell below. The hidden file is read until the notebook is saved with them.
+That release kept answers in its list, and in a hidden file, that no question's cell may show.
+The hidden file is read until the notebook has been saved with them, and is never written.
 """
 
 import json

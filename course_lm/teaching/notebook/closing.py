@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from course_lm.display.kernel import notebook_path, running_kernel
@@ -16,12 +17,8 @@ CANNOT_SEE = Notice(
     "This cell cannot see the notebook's file",
     f"{READ_EACH_CELL} Then save.\nIf you have renamed or moved the file, restart the kernel.",
 )
-NO_ANSWER = "NO ANSWER."
-NOT_RECORDED = (
-    "NO ANSWER. What you typed there is not recorded. Put it after answer = in the question's "
-    "code cell, and run that cell."
-)
-CONFLICT = "NO ANSWER. Different answers are shown for it. Delete the cell that you do not want."
+NOT_RECORDED = "NOT RECORDED. Put your answer after `answer =` in its code cell, and run that."
+CONFLICT = "NOT RECORDED. Different answers are shown. Delete the one that you do not want."
 OTHERS = (
     "The file holds answers that were recorded for another student, so it would get no grade "
     "until your teacher has looked at it. Run those cells again, or delete them."
@@ -87,8 +84,8 @@ def findings(
         elif name in saved.unrecorded:
             found = CONFLICT if saved.unrecorded[name].startswith(TWO_ANSWERS) else NOT_RECORDED
         else:
-            found = NO_ANSWER
-        lines.append(f"{number}. {question.get('title', name)}: {found}")
+            found = "NO ANSWER"
+        lines.append(f"{number}. {question.get('title', name)}\n{indent(found, '    ')}")
     count = len(questions.keys() & saved.answers.keys())
     heading = f"In {path.name}, the grader would find {count} of {len(questions)} answers"
     return Notice(Tone.GOOD if count == len(questions) else Tone.BAD, heading, "\n".join(lines))

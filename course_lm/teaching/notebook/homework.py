@@ -19,7 +19,7 @@ from course_lm.teaching.notebook.notices import Notice, Tone
 from course_lm.teaching.notebook.records import Record, opened
 from course_lm.teaching.notebook.workspace import Workspace, comes_from
 
-HOW_IT_COUNTS = "Each question's cell shows the answer that will be graded."
+HOW_IT_COUNTS = "Each question's cell shows the answer that will be graded, right or wrong."
 CARRIED = (
     "\nThese answers were recorded before the course's package was updated. "
     "Each is graded only while its question's cell shows no answer:"
@@ -50,7 +50,8 @@ class Homework:
         self._owner = next(iter(questions.values()), {}).get("owner", "")
         self._student_id: str | None = None
         self._file = SavedFile()
-        if running_kernel():
+        if shell := running_kernel():
+            shell.events.register("post_run_cell", let_run_all_go_on)
             self._greeting().show()
 
     @classmethod
@@ -128,14 +129,14 @@ class Homework:
             others = (q for q in self._questions if comes_from(thing, self.data(q)))
             if not comes_from(thing, own) and (other := next(others, None)):
                 return (
-                    f"CHECK THIS. The cell uses {name}, which comes from the data of question "
+                    f"CHECK THIS. The cell uses `{name}`, which comes from the data of question "
                     f"{self._number(other)}. Question {number} has its own values."
                 )
         if changed := workspace.changed_data(own):
             return (
-                f"CHECK THIS. {changed} does not hold the data of question {number} as they were "
-                f'given. Unless you changed them on purpose, start from homework.data("{question}")'
-                ", and work the answer out again."
+                f"CHECK THIS. `{changed}` does not hold the data of question {number} as "
+                "they were given. Unless you changed them on purpose, start from "
+                f'`homework.data("{question}")`, and work the answer out again.'
             )
         return ""
 
@@ -149,3 +150,15 @@ class Homework:
         if name not in self._questions:
             raise CourseError(f"There is no question {name!r}. {suggest(name, self._questions)}")
         return self._questions[name]
+
+
+def let_run_all_go_on(result: Any) -> None:
+    """Run All empties every cell first, so stopping at a typo would lose the answers below it.
+
+    A question's cell has a tag that prevents this. A cell that the student added has none, nor
+    has any cell in a notebook of release 0.2. The error is still shown.
+    """
+    if result is None or "clm.Homework" in result.info.raw_cell:
+        return
+    if not isinstance(result.error_in_exec, KeyboardInterrupt):
+        result.error_before_exec = result.error_in_exec = None

@@ -1,10 +1,13 @@
 """Look at the student's cell and variables, to notice an old answer or the wrong table."""
 
 import ast
+import dis
 import inspect
 import linecache
 import re
+import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,21 +36,24 @@ class Workspace:
         lines = linecache.getlines(frame.f_code.co_filename) if running_kernel() else []
         return cls({**frame.f_globals, **frame.f_locals}, "".join(lines))
 
+    @cached_property
+    def uses(self) -> list[dis.Instruction]:
+        """Each reading or setting of a variable in the cell, in the order that Python does them."""
+        with warnings.catch_warnings(action="ignore"):  # the student has seen them once
+            cell = compile(self.code, "<cell>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        return [s for s in dis.get_instructions(cell) if s.opname in ("LOAD_NAME", "STORE_NAME")]
+
     @property
     def mentioned(self) -> dict[str, Any]:
-        """The variables that the cell names."""
-        names = (node.id for node in ast.walk(ast.parse(self.code)) if isinstance(node, ast.Name))
-        return {name: self.variables[name] for name in names if name in self.variables}
+        return {use.argval: self.variables.get(use.argval) for use in self.uses}
 
     def require_own_answer(self) -> None:
         """Every question uses the name ``answer``, so one that was set elsewhere is another's."""
-        nodes = list(ast.walk(ast.parse(self.code)))
-        only_annotated = [n.target for n in nodes if isinstance(n, ast.AnnAssign) and not n.value]
-        uses = [n for n in nodes if isinstance(n, ast.Name) and n.id == "answer"]
-        if uses and all(isinstance(n.ctx, ast.Load) or n in only_annotated for n in uses):
+        first_use = next((use.opname for use in self.uses if use.argval == "answer"), None)
+        if first_use == "LOAD_NAME":
             raise CourseError(
-                "This cell does not set answer, so its value is left over from another cell. "
-                "Give it here: a line that begins answer = in small letters, with one = sign."
+                "`answer` is left over from another cell. Set it in this cell first, with a line "
+                "that begins `answer = `, in small letters and with one = sign."
             )
 
     def changed_data(self, given: pd.DataFrame, also: str = "") -> str | None:
