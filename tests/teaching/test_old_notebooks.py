@@ -1,8 +1,15 @@
-"""Notebooks that were saved under releases 0.1 and 0.2 keep their answers."""
+"""Notebooks that were saved under any release keep their answers.
 
+JupyterLab saved those in ``answers_format_2``, which are never made again.
+"""
+
+import json
 import shutil
+from pathlib import Path
 
 import pytest
+
+from course_lm.teaching.notebook.saved import SavedWork, read_saved
 
 RSE, INTERVAL, CHOICE, WORDS = "rse-by-hand", "interval-for-one", "more-trees", "advise-the-nursery"
 OF_001 = {
@@ -60,6 +67,7 @@ def test_the_notebooks_own_answer_outranks_the_hidden_file(old):
 
 def test_an_answer_that_was_replaced_never_comes_back(old):
     old.run("set-up")
+    old.displays.clear()  # a page that is loaded again cannot update the set-up's list
     old.run("work-1", "answer = 1")
     assert old.save().answers == OF_001 | {RSE: [1]}
     assert "Question 1" not in old.run("set-up")
@@ -68,6 +76,16 @@ def test_an_answer_that_was_replaced_never_comes_back(old):
     old.restart()
     old.run("set-up")
     assert RSE not in old.save().answers
+
+
+def test_an_old_answer_leaves_the_set_ups_list_when_a_new_one_is_recorded(old):
+    old.run("set-up")
+    old.run("work-3", 'answer = "z"')
+    assert "Question 3: (c)" in old.shown("set-up")
+    old.run("work-3", 'answer = "a"')
+    old.run("work-3", "answer = typo")
+    assert "Question 3" not in old.shown("set-up")
+    assert CHOICE not in old.save().answers
 
 
 def test_where_the_file_cannot_be_seen_each_old_output_counts_for_its_question(old):
@@ -82,3 +100,26 @@ def test_a_cell_pasted_from_another_student_is_named(old, open_notebook, handed_
     old.cells.insert(0, friend.cell("work-3"))
     saved = old.save()
     assert (saved.answers, saved.others) == (OF_001, {friend.save().variant})
+
+
+def frozen(name):
+    return json.loads((Path(__file__).parent / "answers_format_2" / f"{name}.json").read_bytes())
+
+
+def test_the_notebooks_of_release_0_3_give_what_was_typed_into_them():
+    ann, bo = "clm-2ee4f837119c8b4616a0e9ec", "clm-24f7a75d1db3dacf55c8e3c8"
+    answers = {RSE: [2.5], CHOICE: "c", WORDS: "Très large: $\\pm 80$ cm."}
+    typed = {INTERVAL: 'answer = [1, data_2["tricep"]]'}
+    assert read_saved(frozen("own")) == SavedWork(ann, answers, frozenset(), typed)
+    typed = {RSE: "answer = 2.5"}
+    assert read_saved(frozen("class")) == SavedWork(bo, {CHOICE: "a"}, frozenset({ann}), typed, 1)
+    assert read_saved(frozen("carried")).answers == OF_001 | {CHOICE: "b"}
+
+
+@pytest.mark.parametrize("damage", [("clm-answers-2:eJ", "clm-answers-2:x"), ("2:eJ", "2:eJAA")])
+def test_a_damaged_record_is_counted_and_the_code_is_kept(damage):
+    notebook = frozen("own")
+    notebook["cells"][3] = json.loads(json.dumps(notebook["cells"][3]).replace(*damage))
+    saved = read_saved(notebook)
+    assert (saved.ignored, saved.unrecorded[RSE]) == (1, "answer = 2.5")
+    assert saved.answers.keys() == {CHOICE, WORDS}

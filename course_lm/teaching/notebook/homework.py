@@ -19,7 +19,10 @@ from course_lm.teaching.notebook.notices import Notice, Tone
 from course_lm.teaching.notebook.records import Record, opened
 from course_lm.teaching.notebook.workspace import Workspace, comes_from
 
-HOW_IT_COUNTS = "Each question's cell shows the answer that will be graded, right or wrong."
+HOW_IT_COUNTS = (
+    "Run it again after every restart.\n"
+    "Each question's cell shows the answer that will be graded, right or wrong."
+)
 CARRIED = (
     "\nThese answers were recorded before the course's package was updated. "
     "Each is graded only while its question's cell shows no answer:"
@@ -50,9 +53,12 @@ class Homework:
         self._owner = next(iter(questions.values()), {}).get("owner", "")
         self._student_id: str | None = None
         self._file = SavedFile()
+        self._carried: dict[str, Record] = {}
         if shell := running_kernel():
             shell.events.register("post_run_cell", let_run_all_go_on)
-            self._greeting().show()
+            folder = self._file.path.parent if self._file.path else Path.cwd()
+            self._carried = carried_answers(variant, self._file.read() or {"cells": []}, folder)
+            self._greeting().show(f"set-up-{id(self)}")
 
     @classmethod
     def for_student(cls, student_id: object, token: str, lockers: list[str]) -> "Homework":
@@ -80,23 +86,24 @@ class Homework:
 
     def show(self, question: str) -> None:
         """Show the output or the plots that a question asks about."""
-        display_exhibits(self._question(question)["exhibits"])
+        display_exhibits(self._question(question).get("exhibits", []))
 
     def record(self, question: str, answer: Any) -> None:
         """Show an answer under this cell. It is graded if the saved notebook still shows it."""
-        self._receipt(question, answer, Workspace.of_the_caller()).show()
+        receipt = self._receipt(question, answer, Workspace.of_the_caller())
+        receipt.show()
+        if receipt.records and question in self._carried:
+            del self._carried[question]
+            self._greeting().show(f"set-up-{id(self)}", update=True)
 
     def recorded(self) -> None:
         """Show what the grader would find in the saved notebook."""
         self._file.show_answers(self._variant, self._questions)
 
     def _greeting(self) -> Notice:
-        saved = self._file.read() or {"cells": []}
-        folder = self._file.path.parent if self._file.path else Path.cwd()
-        found = carried_answers(self._variant, saved["cells"], folder)
-        carried = [record for record in found if record.question in self._questions]
+        carried = [self._carried[name] for name in self._questions if name in self._carried]
         lines = [f"Question {self._number(r.question)}: {self._spell(r)}" for r in carried]
-        text = "\n".join([HOW_IT_COUNTS, CARRIED, *sorted(lines)]) if lines else HOW_IT_COUNTS
+        text = "\n".join([HOW_IT_COUNTS, CARRIED, *lines]) if lines else HOW_IT_COUNTS
         whose = f". These are the data of {self._owner}" if self._owner else ""
         return Notice(Tone.PLAIN, f"Set-up has run{whose}", text, carried, opened(self._variant))
 
