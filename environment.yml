@@ -28,6 +28,7 @@ dependencies:
   - pypdf>=5
   - scikit-learn
   - python-docx
+  - pyreadstat
   # the tests
   - hypothesis
   - nbval

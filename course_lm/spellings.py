@@ -61,3 +61,7 @@ DAY = (
     rf"|\d\d?[- ]{MONTH}[- ](?:\d\d)?\d\d|{MONTH} \d\d?,? \d{{4}}"
 )
 DATE = re.compile(rf"(?P<day>{DAY})(?:(?:[ T]|, )(?P<time>\d\d?:\d\d.*))?", re.IGNORECASE)
+DURATION = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
+"""Hours, minutes and seconds. A time of day looks the same."""
+WITH_UNIT = re.compile(r"(?P<number>[-+−]?\d[\d.,]*)(?P<space> ?)(?P<unit>(?:°|[^\W\d_])\S{0,11})")
+"""``10 kg``, ``3,5cm`` or ``21 °C``."""

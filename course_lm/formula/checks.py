@@ -15,10 +15,12 @@ from course_lm.formula.syntax import Node, spell_name
 from course_lm.formula.table import Table, read_column
 from course_lm.formula.terms import names_in
 from course_lm.formula.values import Factor, Numeric, Value, as_factor, rows_with_any
-from course_lm.spellings import is_number, tidy
+from course_lm.spellings import DATE, DURATION, WITH_UNIT, is_number, tidy
 
-MEASUREMENT = re.compile(r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?")
-"""A number with its unit, or a date."""
+MEASUREMENT = re.compile(
+    r"-?(\d+[.,]\d+ ?|\d+ )[^\d\s]{1,6}|\d+([-/.])\d+\2\d+([ T].*)?|\d+(:\d\d)+"
+)
+"""A number with its unit, a date or a time."""
 FEW_LEVELS = 12  # "5 mg" and "10 mg" are groups; dozens of such values are measurements
 
 
@@ -71,14 +73,27 @@ def check_levels(node: Node, factor: Factor, levels: tuple[str, ...]) -> None:
             raise node.place.error(
                 f"{node.label} holds dates or numbers stored as text"
                 + (f", perhaps because of {list_some(odd)}" if odd else "")
-                + ". Make it numeric with pd.to_numeric or pd.to_datetime, "
-                f"or write factor({node.label}) if the values name groups."
+                + f". {how_to_convert(levels)} For groups, write factor({node.label})."
             )
     if len(levels) < 2:
         raise node.place.error(
             f"{node.label} has only the level {levels[0]!r} in the rows used, so there is "
             "nothing to compare. Remove it from the formula."
         )
+
+
+def how_to_convert(levels: tuple[str, ...]) -> str:
+    """Say what turns this text into numbers, going by a value from the middle."""
+    cell = tidy(levels[len(levels) // 2]) if levels else ""
+    if DURATION.fullmatch(cell):
+        return "For times such as 3:20:15, use pd.to_timedelta(column).dt.total_seconds()."
+    if re.fullmatch(r"\d+:\d\d", cell):
+        return 'For minutes and seconds, use pd.to_timedelta("0:" + column).dt.total_seconds().'
+    if DATE.fullmatch(cell):
+        return "Convert dates with pd.to_datetime."
+    if WITH_UNIT.fullmatch(cell) and not is_number(cell):
+        return "Take the unit out of the cells, as read_data does with units=."
+    return "Convert numbers with pd.to_numeric."
 
 
 def as_in_the_fit(column: Value, kind: str, name: str) -> Value:
@@ -129,8 +144,20 @@ def by_label(column: Any, index: pd.Index, name: str) -> Any:
     return column.reindex(index)
 
 
+def require_own_labels(column: pd.Series, index: pd.Index, name: str) -> None:
+    """Refuse to match a longer table's labels to 0, 1, 2 …, which is what a reset index holds."""
+    if len(column) > len(index) and index.equals(pd.RangeIndex(len(index))):
+        raise CourseError(
+            f"There are {len(column):,} {name} for {len(index):,} rows. The rows are labelled 0, "
+            "1, 2 and so on, as after reset_index, so their labels may not be the same rows'. "
+            f"Take the {name} from the same table."
+        )
+
+
 def read_weights(weights: Any, table: Table) -> Vector:
     """Return one weight per row, NaN where it is missing."""
+    if isinstance(weights, pd.Series):
+        require_own_labels(weights, table.index, "weights")
     n_rows, weights = len(table.index), by_label(weights, table.index, "weights")
     if isinstance(weights, str):
         column = table.column(weights)

@@ -7,7 +7,7 @@ import numpy as np
 
 from course_lm.arrays import Mask, Vector
 from course_lm.errors import list_some
-from course_lm.formula.checks import check_levels, incomplete_rows
+from course_lm.formula.checks import check_levels, how_to_convert, incomplete_rows
 from course_lm.formula.design import Levels
 from course_lm.formula.expressions import Evaluator
 from course_lm.formula.syntax import Node
@@ -36,10 +36,10 @@ class Frame:
         """Return a variable that must be one numeric column, such as the response."""
         value = self.variables[node.label]
         if isinstance(value, Factor) or value.values.ndim > 1:
-            raise node.place.error(
-                f"The {role} {node.label} must be one numeric column. "
-                "If it holds numbers stored as text, convert it with pd.to_numeric."
-            )
+            message = f"The {role} {node.label} must be one numeric column."
+            if isinstance(value, Factor):
+                message += f" It is text. {how_to_convert(value.levels)}"
+            raise node.place.error(message)
         return value.values[self.rows]
 
     def total(self, offsets: tuple[Node, ...]) -> Vector | None:

@@ -5,7 +5,6 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +13,7 @@ import pandas as pd
 
 from course_lm.arrays import Positions, Vector
 from course_lm.reading.header import Header
+from course_lm.reading.options import Said
 from course_lm.reading.separator import HEAD_ROWS
 from course_lm.reading.source import SPACES, Record, Source
 from course_lm.reading.workbook import spell
@@ -46,6 +46,11 @@ class Text:
         codes, used = pd.factorize(self.codes[rows])
         return Text(self.name, [self.cells[code] for code in used.tolist()], codes)
 
+    def rewritten(self, change: Callable[[str], str]) -> "Text":
+        """Return the column with each cell changed. Cells that are then alike become one."""
+        merged = Text.of(self.name, [change(cell) for cell in self.cells])
+        return Text(self.name, merged.cells, merged.codes[self.codes])
+
     def at(self, row: int) -> str:
         return self.cells[self.codes[row]]
 
@@ -71,13 +76,15 @@ def records_under(source: Source, header: Header) -> Iterator[Record]:
 
 
 def cut_columns(
-    source: Source, header: Header, text: list[str], gaps: list[str], decimal: str | None
+    source: Source, header: Header, said: Said, decimal: str | None
 ) -> tuple[list[Text | Vector], str | None]:
     """Return the columns, and the decimal mark of any that are already numbers."""
     if source.sheet:
         rows = source.sheet[header.records_above_data :]
         columns = itertools.zip_longest(header.names, *rows, fillvalue="")
-        return [from_sheet(n, values, n in text, source.decimal) for n, *values in columns], None
+        return [
+            from_sheet(n, values, said.needs_text(n), source.decimal) for n, *values in columns
+        ], None
     is_long = len(source.utf8) >= LONG_FILE
     first = itertools.islice(records_under(source, header), HEAD_ROWS if is_long else None)
     rows = [record.cells for record in first]
@@ -90,12 +97,18 @@ def cut_columns(
 
     shown = [m for m in ".," if any(shows_mark(cell, m) for row in rows for cell in row)]
     mark = decimal or (shown[0] if len(shown) == 1 else None)
-    plain = {i for i, c in enumerate(columns) if c[0] not in text and are_plain(c[1:], gaps, mark)}
+    names = header.names + [""] * width
+    gaps = [said.gaps(name) for name in names]
+    plain = {
+        i
+        for i, (name, *cells) in enumerate(columns)
+        if not said.needs_text(name) and are_plain(cells, gaps[i], mark)
+    }
     table = cut_by_pandas(source, header, width, plain, gaps, mark)
     if doubtful := needing_their_text(table, plain, mark, source):
         plain -= doubtful
         table = cut_by_pandas(source, header, table.shape[1], plain, gaps, mark)
-    names = header.names + [""] * table.shape[1]
+    names += [""] * table.shape[1]
     found = [
         cells.to_numpy() if i in plain else Text.of(names[i], cells) for i, cells in table.items()
     ]
@@ -129,25 +142,24 @@ def needing_their_text(
 def cut_by_pandas(
     source: Source, header: Header, width: int, plain: set[int], gaps: Any, mark: str | None
 ) -> pd.DataFrame:
-    def cut(lines: bytes) -> list[pd.DataFrame]:
+    lines = io.BytesIO(source.utf8)
+    for _ in range(next(records_under(source, header)).line - 1):
+        lines.readline()
+    with contextlib.suppress(pd.errors.ParserError):
         chunks = pd.read_csv(
-            io.BytesIO(lines),
+            lines,
             sep=r"\s+" if header.sep == SPACES else header.sep,
             names=range(width + 1),  # pandas can drop one value past the last without a word
             dtype={i: object for i in range(width) if i not in plain},
-            na_values={i: ["", *gaps] for i in (*plain, width)},
+            na_values={i: ["", *gaps[i]] for i in plain} | {width: [""]},
             keep_default_na=False,
             decimal=mark or ".",
-            skipinitialspace=b" " in lines,
+            skipinitialspace=b" " in source.utf8,
             skip_blank_lines=False,
             low_memory=False,
             chunksize=2_000_000 // width + 1,
         )
-        return list(chunks)
-
-    with contextlib.suppress(pd.errors.ParserError), ThreadPoolExecutor() as threads:
-        pieces = list(itertools.chain(*threads.map(cut, halves(source, header, width))))
-        table = pd.concat(pieces, ignore_index=True)
+        table = pd.concat(chunks, ignore_index=True)
         if table.pop(width).isna().all():
             return table
     # A row is wider than the first ones were, or a quote is left open, which the records name.
@@ -155,16 +167,3 @@ def cut_by_pandas(
     if not width < widest <= width + 100:
         raise source.error(header.line, "a row below has far more cells than this header.")
     return cut_by_pandas(source, header, widest, plain, gaps, mark)
-
-
-def halves(source: Source, header: Header, width: int) -> list[bytes]:
-    """Share the lines of data between two threads, unless a quoted cell could span the cut."""
-    data = io.BytesIO(source.utf8)
-    for _ in range(next(records_under(source, header)).line - 1):
-        data.readline()
-    first = data.read((len(source.utf8) - data.tell()) // 2) + data.readline()
-    second = data.read()
-    # pandas takes the extra cells of a first row for row names, so that row must be a usual one.
-    is_usual = second[:100_000].partition(b"\n")[0].count(header.sep.encode()) == width - 1
-    can_cut = second and is_usual and header.sep != SPACES and b'"' not in first
-    return [first, second] if can_cut else [first + second]

@@ -1,7 +1,8 @@
 """Collect what is unclear in a file, and say it all at once, with the call that settles it."""
 
 import itertools
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ from course_lm.arrays import Positions, Vector
 from course_lm.errors import CourseError
 from course_lm.reading.cells import Text, records_under
 from course_lm.reading.header import Header
+from course_lm.reading.options import EVERY_COLUMN
 from course_lm.reading.source import Source
 
 MAX_SHOWN = 12
@@ -39,6 +41,16 @@ class Doubts:
                 row, f"{column.at(row)[:60]!r} in the column {column.name!r} {fault}", **options
             )
 
+    def add_odd_cell(self, column: Text, cell: str, fault: str) -> None:
+        """A word such as ``lost`` may mark a gap. A cell such as ``l4`` or ``<5`` holds a value."""
+        marked, keeps = column.codes == column.cells.index(cell), f"text={[column.name]} keeps it"
+        if re.search(r"\d", cell) and not cell.startswith("#"):  # as Excel's #DIV/0! does
+            mends = f"replace={ ({column.name: {cell: '...'}}) } mends it"
+            self.add_cell(column, marked, f"{fault}: {mends}, and {keeps}.")
+        else:
+            fault = f"{fault}: missing= makes it a gap, and {keeps}."
+            self.add_cell(column, marked, fault, missing={column.name: [cell]})
+
     def lines(self, rows: Collection[int]) -> dict[int, int]:
         wanted = {int(self.records[row]): row for row in rows if row >= 0}
         early = itertools.islice(records_under(self.source, self.header), max([0, *wanted]) + 1)
@@ -57,8 +69,7 @@ class Doubts:
         found.sort(key=lambda doubt: doubt[0])
         call = dict(given)
         for name, value in (option for _, _, options in found for option in options.items()):
-            is_added = isinstance(value, list) and name != "names"
-            call[name] = list(dict.fromkeys([*call.get(name, []), *value])) if is_added else value
+            call[name] = joined(call[name], value) if name in call and name != "names" else value
         said = [f"{self.source.place(lines[row])}: {text}" for row, text, _ in found[:MAX_SHOWN]]
         said += [f"and {len(found) - MAX_SHOWN:,} more."] if len(found) > MAX_SHOWN else []
         if call != given:
@@ -68,3 +79,13 @@ class Doubts:
         if self.other_rows:
             said.append("If such a row is an observation after all, give totals=False.")
         raise CourseError(f"{self.source.name}, " + "\n".join(said))
+
+
+def joined(old: Any, new: Any) -> Any:
+    """Add to an option that is a list, or a dict by column. Any other is replaced."""
+    if isinstance(new, list):
+        return list(dict.fromkeys([*old, *new]))
+    if isinstance(new, dict):
+        old = dict(old) if isinstance(old, Mapping) else {EVERY_COLUMN: old}
+        return old | {key: joined(old[key], v) if key in old else v for key, v in new.items()}
+    return new

@@ -62,12 +62,11 @@ def read_numbers(column: Text, mark: str, gaps: list[str], doubts: Doubts) -> Ve
     values = np.array([to_number(c, mark) if NUMBER[mark].fullmatch(c) else np.nan for c in cells])
     typos = [code for code in np.flatnonzero(np.isnan(values)) if not is_gap(cells[code], gaps)]
     for code in typos[:100]:
-        marked, cell = column.codes == code, cells[code]
-        if is_number(cell):
-            doubts.add_cell(column, marked, f"lacks the other numbers' decimal mark, {mark!r}.")
+        if is_number(cells[code]):
+            fault = f"lacks the other numbers' decimal mark, {mark!r}."
+            doubts.add_cell(column, column.codes == code, fault)
         else:
-            fault = f"is not a number: missing= makes it a gap, and text={[column.name]} keeps it."
-            doubts.add_cell(column, marked, fault, missing=[cell])
+            doubts.add_odd_cell(column, cells[code], "is not a number")
     if signs := [sign for sign in SIGNS if sign in joined]:
         # $5 beside 7 is money, but 5% beside 7 could be 0.07, and $5 beside €7 has no one unit.
         others = [sign for sign in SIGNS if sign != signs[0]]

@@ -1,25 +1,31 @@
 """Read someone's own file into the table that they meant, or say why that is not clear."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_lm.errors import CourseError, require_choice, require_count
+from course_lm.errors import CourseError
 from course_lm.reading.cells import Text, cut_columns
+from course_lm.reading.codes import query_codes
 from course_lm.reading.dates import read_dates
 from course_lm.reading.doubts import Doubts
 from course_lm.reading.header import find_header
+from course_lm.reading.labelled import PROGRAMS, open_labelled
 from course_lm.reading.numbers import find_mark, holds_numbers, read_numbers
+from course_lm.reading.options import Said, as_cells, as_list, check_options, numbers_among
 from course_lm.reading.rows import other_rows
 from course_lm.reading.separator import find_separator
 from course_lm.reading.source import open_source
 from course_lm.reading.table import ROW_NAMES, data_rows, name_columns, with_row_names
-from course_lm.reading.words import query_na, query_quotes, read_words
-from course_lm.spellings import DATE, MISSING, NUMBER, to_number
+from course_lm.reading.units import query_unit, read_durations, without_unit
+from course_lm.reading.words import query_na, query_quotes, query_spellings, read_words
+from course_lm.spellings import DATE, DURATION
+
+Cells = Collection[str | float] | Mapping[str, Collection[str | float]]
 
 
 def read_data(
@@ -32,13 +38,16 @@ def read_data(
     header: int | None = None,
     names: Sequence[str] | None = None,
     skip_lines: Collection[int] = (),
-    missing: Collection[str | float] | None = None,
+    missing: Cells | None = None,
+    keep: Cells | None = None,
+    replace: Mapping[str, Mapping[str, str]] | None = None,
+    units: Mapping[str, str] | None = None,
     text: Collection[str] = (),
     dayfirst: bool | None = None,
     yearfirst: bool = False,
     totals: bool = True,
 ) -> pd.DataFrame:
-    """Read a table from delimited text or a workbook (.xlsx, .xls or .ods).
+    """Read a table from delimited text, a workbook (.xlsx, .xls, .ods), Stata or SPSS (.dta, .sav).
 
     The separator, decimal mark, encoding and header are found from the file. Where it could be read
     in two ways, or looks damaged, one error names each line and the call that settles them.
@@ -61,8 +70,16 @@ def read_data(
         Names for a file with no header; with ``header``, names to use in its place.
     skip_lines : list of int
         Lines under the header to leave out, such as units or totals.
-    missing : list, optional
-        What marks a gap, in place of ``NA``, ``N/A``, ``NaN``, ``NULL``, ``.`` and the like.
+    missing : list, or dict of lists by column, optional
+        What marks a gap, besides ``NA``, ``N/A``, ``NaN``, ``NULL``, ``.`` and the like, which an
+        empty list turns off. In a dict, the key ``"*"`` stands for every column.
+    keep : list, or dict of lists by column, optional
+        Cells that are right as they are, though they look like a gap, a code or a misspelling.
+    replace : dict of dicts by column, optional
+        Cells to read as others, such as ``{"sex": {"male": "Male"}}``.
+    units : dict by column, optional
+        The unit to take out of cells such as ``10 kg``. Durations such as ``3:20:15`` become
+        ``"seconds"``, ``"minutes"`` or ``"hours"``.
     text : list of str
         Columns to keep as text.
     dayfirst : bool, optional
@@ -82,72 +99,82 @@ def read_data(
     1  008    NaN
     """
     skip_lines, text = as_list(skip_lines), as_list(text)
-    missing = None if missing is None else as_list(missing)
+    missing, keep = as_cells(missing), as_cells(keep)
     given = {name: value for name, value in locals().items() if name in DEFAULTS}
     given = {name: value for name, value in given.items() if value != DEFAULTS[name]}
     check_options(path, **given)
-    gaps = [str(mark) for mark in (MISSING if missing is None else missing)]
+    file, said = Path(path).expanduser(), Said.of(missing, keep, replace or {}, units or {}, text)
 
-    # Open the file as text, and find the table in it.
-    source = open_source(Path(path).expanduser(), encoding, sheet, decimal or ".")
-    top = find_header(source, sep or find_separator(source, header or 1), header, names)
-    cut, mark = cut_columns(source, top, text, gaps, decimal)
-    kept = data_rows(cut, source, top, set(skip_lines))
+    # Open the file, and find the table in it.
+    if is_labelled := file.suffix.lower() in PROGRAMS:
+        if layout := given.keys() & ABOUT_LAYOUT:
+            raise CourseError(f"{file.name} has its own layout, so leave {min(layout)}= out.")
+        source, top, cut = open_labelled(file, said)
+        kept, mark = np.ones(len(source.sheet or ()), dtype=bool), None
+    else:
+        source = open_source(file, encoding, sheet, decimal or ".")
+        top = find_header(source, sep or find_separator(source, header or 1), header, names)
+        cut, mark = cut_columns(source, top, said, decimal)
+        kept = data_rows(cut, source, top, set(skip_lines))
+    said.require_among([*top.names, ROW_NAMES])
     doubts = Doubts(source, top, np.flatnonzero(kept))
-    columns = name_columns(cut if kept.all() else [column[kept] for column in cut], text, doubts)
+    columns = name_columns(cut if kept.all() else [column[kept] for column in cut], doubts)
 
     # Type each column.
+    columns = {name: mended(name, column, said, doubts) for name, column in columns.items()}
     texts = {name: column for name, column in columns.items() if isinstance(column, Text)}
-    numeric = {n: c for n, c in texts.items() if n not in text and holds_numbers(c, gaps)}
+    numeric = {n: c for n, c in texts.items() if n not in text and holds_numbers(c, said.gaps(n))}
     mark = decimal or find_mark(list(numeric.values()), mark, doubts)
     order = "ymd" if yearfirst else {True: "dmy", False: "mdy", None: None}[dayfirst]
-    table: dict[str, Any] = {}
+    table, numbers = dict(columns), {}
     for name, column in columns.items():
-        if name in numeric or name not in texts:
+        gaps = said.gaps(name)
+        if name in numeric or isinstance(column, np.ndarray):
             values = read_numbers(column, mark, gaps, doubts) if name in numeric else column
-            table[name] = finish_numbers(values, gaps)
-        elif name not in text and column.mostly(DATE.fullmatch, gaps):
+            table[name] = numbers[name] = finish_numbers(values, numbers_among(gaps))
+        elif name in texts and name not in text and column.mostly(DATE.fullmatch, gaps):
             table[name] = read_dates(column, order, gaps, doubts)
-        else:
+        elif name in texts:
             table[name] = read_words(column, gaps, as_text=name in text)
-            if missing is None:
+            if "NA" not in said.marks(name) + said.kept(name):
                 query_na(column, doubts)
+            if name not in (*text, ROW_NAMES):
+                query_spellings(column, gaps + said.kept(name), doubts)
 
-    # Check the rows.
+    # Check the rows, and then the values of those that are observations.
     for name in texts.keys() - text:
         query_quotes(texts[name], doubts)
-    numbers = {n: table[n] for n in table if n != ROW_NAMES and (n in numeric or n not in texts)}
-    doubts.other_rows = other_rows(texts, numbers, doubts.records) if totals else {}
+    numbers.pop(ROW_NAMES, None)
+    if totals and not is_labelled:
+        doubts.other_rows = other_rows(texts, numbers, doubts.records)
+    for name, values in numbers.items():
+        query_codes(name, values, numbers_among(said.kept(name)), doubts)
     doubts.refuse(os.fspath(path), given)
     return with_row_names(pd.DataFrame(table, copy=False))
 
 
 DEFAULTS: dict[str, Any] = (read_data.__kwdefaults__ or {}) | {"skip_lines": [], "text": []}
+ABOUT_LAYOUT = {"sep", "encoding", "sheet", "header", "names", "skip_lines"}
 
 
-def as_list(option: Any) -> list:
-    is_many = isinstance(option, Collection) and not isinstance(option, str)
-    return list(option) if is_many else [option]
+def mended(name: str, column: Any, said: Said, doubts: Doubts) -> Any:
+    """Make the caller's replacements in a column of text, and take any unit out of its cells."""
+    if not isinstance(column, Text):
+        return column
+    if changes := said.changes(name):
+        column = column.rewritten(lambda cell: changes.get(cell, cell))
+    if name in (*said.text, ROW_NAMES):
+        return column
+    gaps = said.gaps(name)
+    unit = said.units.get(name) or query_unit(column, gaps, doubts)
+    if unit and column.mostly(DURATION.fullmatch, gaps):
+        return read_durations(column, unit, gaps, doubts)
+    return without_unit(column, unit) if unit else column
 
 
-def check_options(path: object, sep: str = ",", names: Sequence[str] = (), **given: Any) -> None:
-    if not isinstance(path, str | os.PathLike):
-        raise CourseError(f"Give the file's path, not a {type(path).__name__}.")
-    if not isinstance(sep, str) or len(sep.encode()) != 1 or sep in '"\r\n':
-        raise CourseError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
-    if len(set(as_list(names))) != len(names):
-        raise CourseError("names must be a list, with no name twice.")
-    if given.get("dayfirst") not in (None, True, False):
-        raise CourseError(f"dayfirst must be True or False, not {given['dayfirst']!r}.")
-    require_choice("decimal", given.get("decimal", "."), (".", ","))
-    require_count("header", given.get("header", 1), 1, 100_000)
-    for line in given.get("skip_lines", ()):
-        require_count("A line to skip", line, 1, 10**9)
-
-
-def finish_numbers(values: Any, gaps: list[str]) -> Any:
+def finish_numbers(values: Any, codes: list[float]) -> Any:
     """Make gaps of codes such as -999 however they were spelled, and integers of whole numbers."""
-    if codes := [to_number(gap, ".") for gap in gaps if NUMBER["."].fullmatch(gap)]:
+    if codes:
         values = np.where(np.isin(values, codes), np.nan, values)
     is_whole = all((part == np.floor(part)).all() for part in (values[:100], values))
     return values.astype("int64") if is_whole and np.abs(values).max() < 1e15 else values

@@ -66,12 +66,8 @@ def open_source(
     path: Path, encoding: str | None, sheet: str | int | None = None, decimal: str = "."
 ) -> Source:
     """Read a file. A workbook's numbers are written with the mark ``decimal``."""
-    try:
-        if (size := path.stat().st_size) > MAX_BYTES:
-            raise CourseError(f"{path.name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise CourseError(f"Cannot open {path.absolute()}: {error.strerror}.") from None
+    require_within_limit(path)
+    raw = path.read_bytes()
     if is_workbook(raw):
         return Source(path.name, b"", sheet_rows(path.name, raw, sheet), decimal)
     if sheet is not None:
@@ -85,6 +81,17 @@ def open_source(
     if b"\r" in utf8:
         utf8 = re.sub(rb"\r(?!\n)", b"\n", utf8)  # as old Macs end their lines
     return Source(path.name, utf8)
+
+
+def require_within_limit(path: Path) -> None:
+    """Refuse a file that cannot be opened, or is too large."""
+    try:
+        with path.open("rb"):
+            size = path.stat().st_size
+    except OSError as error:
+        raise CourseError(f"Cannot open {path.absolute()}: {error.strerror}.") from None
+    if size > MAX_BYTES:
+        raise CourseError(f"{path.name} has {size:,} bytes; the limit is {MAX_BYTES:,}.")
 
 
 def as_utf8(name: str, raw: bytes, encoding: str | None) -> bytes:

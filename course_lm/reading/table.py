@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
-from course_lm.errors import CourseError, suggest
+from course_lm.errors import CourseError
 from course_lm.reading.cells import Text, records_under
 from course_lm.reading.doubts import Doubts
 from course_lm.reading.header import Header
@@ -42,12 +42,10 @@ def data_rows(columns: list, source: Source, header: Header, skip_lines: set[int
     return ~dropped
 
 
-def name_columns(columns: list, text: list[str], doubts: Doubts) -> dict[str, Any]:
+def name_columns(columns: list, doubts: Doubts) -> dict[str, Any]:
     """Name the columns. One with no name must be empty, or stand first and hold the row names."""
     names = doubts.header.names
     named: dict[str, Any] = {}
-    for name in set(text) - set(names):
-        raise CourseError(f"There is no column {name!r}. {suggest(name, names)}")
     for place, (name, column) in enumerate(zip(names + [""] * len(columns), columns, strict=False)):
         if name and name in named:
             new = [f"{n} {i + 1}" if n in names[:i] else n for i, n in enumerate(names)]

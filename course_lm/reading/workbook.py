@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
@@ -113,6 +114,9 @@ def require_computed(name: str, xml: bytes, asks_to_be_computed: bool) -> None:
 def spell(value: Any, decimal: str = ".") -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", decimal)
+    if isinstance(value, timedelta) and value.days > 0:  # which str would write with "1 day,"
+        hours, rest = str(timedelta(0, value.seconds, value.microseconds)).split(":", 1)
+        return f"{24 * value.days + int(hours)}:{rest}"
     return value.value if isinstance(value, calamine.CellError) else str(value).strip()
 
 
