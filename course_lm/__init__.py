@@ -34,6 +34,7 @@ from course_lm.verbs import (
     durbin_watson_test,
     influence,
     jarque_bera_test,
+    levene_test,
     linear_combination,
     linear_hypothesis,
     ljung_box_test,
@@ -109,6 +110,7 @@ __all__ = [
     "explore",
     "influence",
     "jarque_bera_test",
+    "levene_test",
     "linear_combination",
     "linear_hypothesis",
     "ljung_box_test",
@@ -156,6 +158,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("course-lm")
     if name not in _ON_FIRST_USE:
         raise AttributeError(f"module 'course_lm' has no attribute {name!r}")
     return getattr(importlib.import_module(f"course_lm.{_ON_FIRST_USE[name]}"), name)

@@ -37,7 +37,14 @@ class LinearModel(Fit, Verbs):
 
 
 def lm(
-    formula: str, data: Data, *, weights: Any = None, contrasts: Mapping[str, str] | None = None
+    formula: str,
+    data: Data,
+    *,
+    weights: Any = None,
+    contrasts: Mapping[str, str] | None = None,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: Any = None,
 ) -> LinearModel:
     """Fit a linear model by least squares, from a formula written as in R.
 
@@ -53,6 +60,15 @@ def lm(
     contrasts : dict, optional
         For a factor as the formula spells it: ``"treatment"``, ``"sum"``, ``"helmert"`` or
         ``"poly"``. They change what its coefficients mean, but not the fit.
+    cov : {"classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "cluster"}, optional
+        The covariance for every standard error, test and interval of this fit. HC0 to HC3 allow
+        unequal variance. Newey-West also allows correlation between nearby rows; it has no
+        prewhitening and no small-sample factor, and closes up dropped rows.
+    lags : int, optional
+        For Newey-West: how many rows apart errors may be correlated.
+    cluster : column name or array, or a list of two, optional
+        Errors may be correlated within each group, or within the groups of either column. As
+        ``sandwich::vcovCL``, with t on one degree of freedom fewer than the (fewer) clusters.
 
     Examples
     --------
@@ -60,8 +76,8 @@ def lm(
     >>> fit.coef.round(4).to_dict()
     {'(Intercept)': -77.0991, 'RIP.DENS': 0.1155}
     """
-    recipe, sample = prepare(formula, data, weights, contrasts)
-    return fit_design(LinearModel, recipe, sample)
+    recipe, sample = prepare(formula, data, weights, contrasts, also_keep=cluster)
+    return fit_design(LinearModel, recipe, sample, cov, lags, cluster)
 
 
 def lm_fit(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> LinearModel:

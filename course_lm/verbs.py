@@ -6,6 +6,7 @@ from course_lm.diagnostics.durbin_watson import durbin_watson, durbin_watson_tes
 from course_lm.diagnostics.residual_tests import (
     breusch_pagan_test,
     jarque_bera_test,
+    levene_test,
     ljung_box_test,
     shapiro_test,
 )
@@ -26,7 +27,8 @@ from course_lm.display.report import summary
 from course_lm.model.comparison import anova
 from course_lm.model.hypotheses import delta_method, linear_combination, linear_hypothesis
 from course_lm.model.inference import coef_table, confint, model_matrix, vcov
-from course_lm.model.means import marginal_means, marginal_slopes, pairwise
+from course_lm.model.means import marginal_means, marginal_slopes
+from course_lm.model.pairs import pairwise
 from course_lm.model.permutation import permutation_test
 from course_lm.model.prediction import predict
 from course_lm.model.selection import drop1, step
@@ -55,6 +57,7 @@ class Verbs:
     durbin_watson_test = durbin_watson_test
     influence = influence
     jarque_bera_test = jarque_bera_test
+    levene_test = levene_test
     linear_combination = linear_combination
     linear_hypothesis = linear_hypothesis
     ljung_box_test = ljung_box_test

@@ -1,5 +1,6 @@
 """Exercises on clustered standard errors, fixed effects and partial pooling."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -144,10 +145,10 @@ class ClusteredByTheWrongColumn(Interval):
 
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit = clm.lm(POOLED, data)
+        with warnings.catch_warnings(action="ignore", category=clm.CourseWarning):  # four clusters
+            by_year = fit.confint(cov="cluster", cluster=data["year"]).iloc[1]
         return {
-            "That is the classmate's interval, with the years as clusters.": (
-                fit.confint(cov="cluster", cluster=data["year"]).iloc[1]
-            ),
+            "That is the classmate's interval, with the years as clusters.": by_year,
             "That is the usual interval, for independent rows.": fit.confint().iloc[1],
         }
 

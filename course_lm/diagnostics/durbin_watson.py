@@ -5,12 +5,17 @@ from scipy import special
 
 from course_lm.arrays import Vector
 from course_lm.diagnostics.residual_tests import scaled_residuals
-from course_lm.errors import CourseError
+from course_lm.errors import CourseError, require_choice
 from course_lm.model.fit import Fit
 from course_lm.model.results import TestResult
 from course_lm.model.rows import q_matrix
 
 EXACT_BELOW = 100
+NULLS = {
+    "greater": "neighbouring errors are not positively correlated",
+    "less": "neighbouring errors are not negatively correlated",
+    "two-sided": "neighbouring errors are not correlated",
+}
 
 
 def durbin_watson(fit: Fit) -> float:
@@ -32,8 +37,8 @@ def durbin_watson(fit: Fit) -> float:
     return float(np.sum(np.diff(errors) ** 2) / (errors @ errors))
 
 
-def durbin_watson_test(fit: Fit) -> TestResult:
-    """Test independence against neighbouring errors being alike.
+def durbin_watson_test(fit: Fit, *, alternative: str = "greater") -> TestResult:
+    """Test independence against a correlation between neighbouring errors.
 
     The p-value is exact below 100 rows, and from a normal curve above.
     In R: ``lmtest::dwtest(fit)``, which takes no weights.
@@ -41,12 +46,15 @@ def durbin_watson_test(fit: Fit) -> TestResult:
     Parameters
     ----------
     fit : LinearModel
+    alternative : {"greater", "less", "two-sided"}
+        The correlation to look for: above zero, below it, or either.
 
     Examples
     --------
     >>> clm.lm("volume ~ year", clm.load_data("nile")).durbin_watson_test().p_value < 0.001
     True
     """
+    require_choice("alternative", alternative, NULLS)
     d, n, df = durbin_watson(fit), fit.nobs, fit.df_residual
     if df < 2:
         raise CourseError("The Durbin-Watson test needs two residual degrees of freedom or more.")
@@ -54,9 +62,8 @@ def durbin_watson_test(fit: Fit) -> TestResult:
     if n < EXACT_BELOW:
         # The residuals lie in the directions that Q leaves, where d is a weighted mean of χ²s.
         others = np.linalg.qr(q, mode="complete")[0][:, fit.rank :]
-        p_value = chance_below_zero(
-            np.linalg.svd(np.diff(others, axis=0), compute_uv=False) ** 2 - d
-        )
+        weights = np.linalg.svd(np.diff(others, axis=0), compute_uv=False) ** 2 - d
+        below, above = chance_below_zero(weights), chance_below_zero(-weights)
     else:
         steps = np.diff(q, axis=0)
         overlap, bends = steps.T @ steps, np.diff(steps, axis=0)
@@ -64,9 +71,10 @@ def durbin_watson_test(fit: Fit) -> TestResult:
         total = 2 * (n - 1) - np.trace(overlap)  # of those weights; next, of their squares
         squares = 2 * (3 * n - 4) - 2 * bent + np.sum(overlap**2)
         variance = 2 * (squares - total**2 / df) / (df * (df + 2))
-        p_value = special.ndtr((d - total / df) / np.sqrt(variance))
-    null = "neighbouring errors are not positively correlated"
-    return TestResult("Durbin-Watson", null, d, None, float(p_value))
+        z = (d - total / df) / np.sqrt(variance)
+        below, above = special.ndtr(z), special.ndtr(-z)
+    p_values = {"greater": below, "less": above, "two-sided": min(2 * below, 2 * above, 1)}
+    return TestResult("Durbin-Watson", NULLS[alternative], d, None, float(p_values[alternative]))
 
 
 def chance_below_zero(weights: Vector) -> float:

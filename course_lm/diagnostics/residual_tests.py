@@ -12,9 +12,10 @@ import pandas as pd
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError, require_count
 from course_lm.formula.recipe import prepare
+from course_lm.model.distributions import ratio
 from course_lm.model.fit import Fit, require_residuals
-from course_lm.model.results import TestResult, chi_squared_test
-from course_lm.model.rows import column_for_rows, fitted_values, weighted_residuals
+from course_lm.model.results import TestResult, chi_squared_test, f_test
+from course_lm.model.rows import as_columns, column_for_rows, fitted_values, weighted_residuals
 from course_lm.solver.least_squares import solve
 
 NORMAL = "the errors are normally distributed"
@@ -108,14 +109,7 @@ def variance_predictors(fit: Fit, against: Any) -> tuple[Matrix, str]:
         if against.lower() == "fitted":
             return fitted[:, None], "the fitted values"
         return np.column_stack([fitted, fitted**2]), "the fitted values or their square"
-    if isinstance(against, pd.DataFrame):
-        against = [column for _, column in against.items()]
-    is_several = isinstance(against, list | tuple) and all(
-        isinstance(a, str | pd.Series) for a in against
-    )
-    columns = [
-        column_for_rows(fit, each, "values") for each in (against if is_several else [against])
-    ]
+    columns = [column_for_rows(fit, each, "values") for each in as_columns(fit, against)]
     data = {f"x{n}": column.to_numpy() for n, column in enumerate(columns)}
     _, sample = prepare("y ~ .", data | {"y": np.zeros(fit.nobs)})
     if len(sample.index) < fit.nobs:
@@ -123,6 +117,40 @@ def variance_predictors(fit: Fit, against: Any) -> tuple[Matrix, str]:
     return np.asarray(sample.x)[:, 1:], ", ".join(
         str(c.name or "the column given") for c in columns
     )
+
+
+def levene_test(fit: Fit, factors: Any) -> TestResult:
+    """Test equal variance in groups, by the F test of each residual's distance from its median.
+
+    This is Brown and Forsythe's form. In R: ``car::leveneTest(weighted.residuals(fit), group)``.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    factors : column name or Series, or a list of them
+        Each combination of their values is a group.
+
+    Examples
+    --------
+    >>> fit = clm.lm("body_mass_g ~ species * sex", clm.load_data("penguins"))
+    >>> fit.levene_test(["species", "sex"]).df
+    5
+    """
+    errors = pd.Series(scaled_residuals(fit, "Levene's test"))
+    columns = [column_for_rows(fit, each, "groups") for each in as_columns(fit, factors)]
+    if not columns or any(column.isna().any() for column in columns):
+        raise CourseError("Levene's test needs a group for each row that the model uses.")
+    group = errors.groupby([pd.factorize(column)[0] for column in columns]).ngroup()
+    sizes = group.value_counts()
+    if len(sizes) < 2 or sizes.max() < 3:  # two rows are equally far from their median
+        raise CourseError("Levene's test needs two groups or more, and some of three rows.")
+    distances = (errors - errors.groupby(group).transform("median")).abs()
+    means = distances.groupby(group).transform("mean")
+    between, within = ((means - distances.mean()) ** 2).sum(), ((distances - means) ** 2).sum()
+    df, df_residual = len(sizes) - 1, fit.nobs - len(sizes)
+    names = " and ".join(str(column.name or "the column given") for column in columns)
+    null = f"the errors have the same variance in each group of {names}"
+    return f_test("Levene", null, ratio(between / df, within / df_residual), df, df_residual)
 
 
 def ljung_box_test(fit: Fit, *, lags: int) -> TestResult:

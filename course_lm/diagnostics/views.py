@@ -13,10 +13,11 @@ from course_lm.formula.terms import names_in
 from course_lm.formula.values import Numeric, as_factor
 from course_lm.model.distributions import require_level
 from course_lm.model.estimates import Covariance, Estimates
-from course_lm.model.fit import Fit, aliased_labels, classical
-from course_lm.model.grid import Grid, predictors_of
+from course_lm.model.fit import Fit, aliased_labels, own_covariance
+from course_lm.model.grid import Grid
+from course_lm.model.predictors import predictors_of
 from course_lm.model.rows import q_blocks, weighted_residuals
-from course_lm.solver.householder import column_lengths, row_blocks, triangularise
+from course_lm.solver.householder import column_lengths, row_blocks
 
 MAX_GROUPS = 8
 PLACES = 101
@@ -64,8 +65,10 @@ def ellipse(fit: Fit, labels: Sequence[str], level: float, covariance: Covarianc
     require_level(level)
     columns = fit.solution.kept[[position_of(fit, label) for label in labels]]
     estimates = Estimates(fit.solution, covariance)
-    root = triangularise(estimates.spread[columns].T)
-    root *= np.sign(root.diagonal())[:, None]  # so that the outline starts at the same place
+    errors, r = estimates.std_error[columns], estimates.correlation[columns[0], columns[1]]
+    if not abs(r) <= 1 + 1e-9:
+        raise CourseError(f"The covariance ({covariance.name}) of these two cannot be estimated.")
+    root = np.array([[1, r], [0, np.sqrt(max(1 - r**2, 0))]]) * errors  # root' root is V
     angles = np.linspace(0, 2 * np.pi, PLACES)
     radius = np.sqrt(2 * special.fdtri(2, covariance.df, level))
     return (
@@ -103,5 +106,5 @@ def slices(
         places = across(column.floats[rows], column.kind, span)
         for name in grouping:
             grid = grid.holding(name, columns[name].take(np.array([example])))
-        means = Estimates(fit.solution, classical(fit), *grid.holding(x, places).rows([x]))
+        means = Estimates(fit.solution, own_covariance(fit), *grid.holding(x, places).rows([x]))
         yield ", ".join(f.levels[f.codes[example]] for f in factors), rows, places.values, means

@@ -1,15 +1,25 @@
 """Pictures of the coefficients and their uncertainty."""
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_lm.diagnostics.views import ellipse
+from course_lm.display.labels import (
+    columns_named,
+    fixed_effects,
+    read_labels,
+    read_terms,
+    readable_labels,
+)
 from course_lm.display.marks import COLORS, axes_or_new, plain
+from course_lm.display.report import marks_of
 from course_lm.errors import CourseError
 from course_lm.model.covariance import covariance_of
 from course_lm.model.estimates import Estimates
-from course_lm.model.fit import Fit, require_residuals
+from course_lm.model.fit import Fit, coefficient_labels, require_residuals
+from course_lm.model.support import doubts_about_errors
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,20 +29,27 @@ MOST_COEFFICIENTS = 60
 
 def plot_coefficients(
     fit: Fit,
+    terms: str | Sequence[str] | None = None,
     *,
+    labels: Mapping[str, str] | None = None,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Plot each coefficient but the intercept, with its confidence interval.
+    """Plot coefficients, with their confidence intervals.
 
     Each is in its own units, so compare sizes only among predictors on one scale.
 
     Parameters
     ----------
     fit : LinearModel
+    terms : str or list of str, optional
+        Terms or single coefficients, in the order to draw them. By default, all but the intercept
+        and the factors with over 20 levels.
+    labels : dict, optional
+        As for ``model_table``.
     level, cov, lags, cluster
         As for ``confint``.
     ax : matplotlib Axes, optional
@@ -44,21 +61,27 @@ def plot_coefficients(
     ['air_flow', 'water_temp', 'acid_conc']
     """
     covariance = covariance_of(fit, cov, lags, cluster)
-    estimates, slopes = Estimates(fit.solution, covariance), slice(int(fit.has_intercept), None)
-    lower, upper = (limits[slopes] for limits in estimates.interval(level).values())
-    if not 0 < len(lower) <= MOST_COEFFICIENTS:
-        raise CourseError(f"This draws 1 to {MOST_COEFFICIENTS} slopes, not {len(lower):,}.")
-    names = [
-        plain(label) + " (aliased)" * (not is_known)
-        for label, is_known in zip(
-            fit.recipe.layout.labels, estimates.is_estimable.tolist(), strict=True
+    estimates, named = Estimates(fit.solution, covariance), columns_named(fit)
+    if terms is None:
+        every, wide = [":".join(term) for term in fit.recipe.formula.terms], fixed_effects(fit)
+        terms = [term for term in every if term not in wide] or every
+    slopes = list(dict.fromkeys(c for t in read_terms("terms", terms, [fit]) for c in named[t]))
+    if not 0 < len(slopes) <= MOST_COEFFICIENTS:
+        raise CourseError(
+            f"This draws 1 to {MOST_COEFFICIENTS} slopes, not {len(slopes):,}. Choose with terms=."
         )
-    ]
+    lower, upper = (limits[slopes] for limits in estimates.interval(level).values())
+    doubts_about_errors(estimates, coefficient_labels(fit), among=slopes)
+    readable, marks = readable_labels(fit, read_labels(labels, [fit])), marks_of(fit)
+    endings = np.where(
+        estimates.is_estimable, np.where(np.array(marks) == "†", " (confounded)", ""), " (aliased)"
+    )
+    names = [plain(readable[column] + endings[column]) for column in slopes]
     ax, places = axes_or_new(ax), np.arange(len(lower))
     ax.axvline(0, color=COLORS["reference"], linestyle="--", linewidth=1)
     ax.hlines(places, lower, upper, color=COLORS["fit"], linewidth=2)
     ax.plot(estimates.value[slopes], places, "o", color=COLORS["fit"])
-    ax.set_yticks(places, names[slopes], fontsize=None if len(places) < 16 else 180 / len(places))
+    ax.set_yticks(places, names, fontsize=None if len(places) < 16 else 180 / len(places))
     ax.set(ylim=(len(places) - 0.5, -0.5), xlabel=f"Estimate, with {100 * level:g}% interval")
     return ax
 
@@ -69,7 +92,7 @@ def plot_confidence_region(
     second: str | None = None,
     *,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
     ax: "Axes | None" = None,

@@ -1,11 +1,13 @@
 """Pictures of one predictor's part in a model, with the others held still."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from course_lm.arrays import Vector
+from course_lm.arrays import Matrix, Vector
 from course_lm.diagnostics.smoothing import smooth
 from course_lm.diagnostics.views import MAX_GROUPS, across, component
 from course_lm.display.marks import (
@@ -18,14 +20,18 @@ from course_lm.display.marks import (
     draw_points,
     name_levels,
     plain,
+    sideways,
 )
 from course_lm.errors import CourseError, suggest
+from course_lm.formula.terms import names_in
 from course_lm.formula.values import Numeric, as_factor
 from course_lm.model.covariance import covariance_of
-from course_lm.model.estimates import Estimates
+from course_lm.model.estimates import Covariance, Estimates
 from course_lm.model.fit import Fit, require_fit
-from course_lm.model.grid import Grid, predictors_of
-from course_lm.model.support import warn_of_gaps
+from course_lm.model.grid import Grid, as_shown
+from course_lm.model.predictors import predictors_of
+from course_lm.model.scales import back_to_the_column, on_original_scale
+from course_lm.model.support import doubts_about_errors, warn_of_gaps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,16 +43,19 @@ def plot_effect(
     *,
     by: str | None = None,
     at: Mapping[str, Any] | None = None,
+    original_scale: bool = False,
+    points: bool = True,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot the model's mean and its confidence band against one predictor.
 
-    The other predictors stand as in ``marginal_means``, and the legend says where. With a factor
-    for both ``x`` and ``by``, this is the interaction plot. In R: ``emmeans::emmip``.
+    The other predictors stand as in ``marginal_means``, and the legend says where. Each group's
+    line covers that group's own range. A number with only two values is drawn as two levels. With
+    a factor for both ``x`` and ``by``, this is the interaction plot. In R: ``emmeans::emmip``.
 
     Parameters
     ----------
@@ -55,7 +64,9 @@ def plot_effect(
         A number or a factor.
     by : str, optional
         A line for each level or, for a number, at its 10th, 50th and 90th percentiles.
-    at, level, cov, lags, cluster
+    points : bool
+        Whether to show the data too. They are as observed, not adjusted for other predictors.
+    at, original_scale, level, cov, lags, cluster
         As for ``marginal_means``. ``at`` can also choose the values of ``x`` and ``by``.
     ax : matplotlib Axes, optional
 
@@ -63,34 +74,50 @@ def plot_effect(
     --------
     >>> fit = clm.lm("body_mass_g ~ species * sex + flipper_length_mm", clm.load_data("penguins"))
     >>> fit.plot_effect("species", by="sex").get_legend().get_title().get_text()
-    'at flipper_length_mm = 201'
+    'Means at flipper_length_mm = 201\\n(points as observed)'
     """
     covariance = covariance_of(fit, cov, lags, cluster)
     grid, names = grid_to_draw(fit, x, by, at or {})
     x, lines = names[-1], grid.labels(names[0]) if by is not None else [""]
     if len(lines) > MAX_GROUPS:
         raise CourseError(f"{by} has over {MAX_GROUPS} values. Choose some with at=.")
-    means = Estimates(fit.solution, covariance, *grid.rows(names))
-    if grid.is_group(x):
-        warn_of_gaps(means, grid.index(names), "an estimate of")
-    heights = np.array([means.value, *means.interval(level).values()]).reshape(3, len(lines), -1)
+    observed, y_name = response_of(fit, original_scale)
+    is_grouped = by is not None and is_discrete(grid, names[0])
+    line_of_row = grid.places_of_rows(names[0]) if is_grouped else np.zeros(fit.nobs, dtype=int)
 
-    ax = axes_or_new(ax)
+    ax, has_levels, shifts = axes_or_new(ax), is_discrete(grid, x), np.zeros(len(lines))
+    if has_levels:
+        name_levels(ax, list(map(as_shown, grid.labels(x))))
+        apart = min(0.16, 0.7 / len(lines)) if points else 0.06
+        shifts = (np.arange(len(lines)) - (len(lines) - 1) / 2) * apart
+        place_of_row = np.where(grid.places_of_rows(x) < 0, np.nan, grid.places_of_rows(x))
+        place_of_row += shifts[line_of_row] + sideways(fit.nobs) / (len(lines) + 0.5)
+    else:
+        place_of_row = along_axis(ax, grid.observed(x))
     for i, line in enumerate(lines):
-        name = f"{names[0]} = {line:.4g}" if isinstance(line, float) else str(line)
-        style = {"color": GROUP_COLORS[i] if name else COLORS["fit"], "linestyle": GROUP_LINES[i]}
+        own = (
+            grid
+            if by is None
+            else grid.holding(names[0], grid.values[names[0]].take(np.array([i])))
+        )
+        name = str(line) if by is None or grid.is_group(names[0]) else f"{by} = {as_shown(line)}"
         label = plain(name) or f"mean, with {100 * level:g}% interval"
-        if grid.is_group(x):
-            places = np.arange(heights.shape[2]) + (i - (len(lines) - 1) / 2) * 0.06
-            draw_levels(ax, places, heights[:, i], label, style | {"marker": GROUP_MARKERS[i]}, by)
+        style = {"color": GROUP_COLORS[i] if name else COLORS["fit"], "linestyle": GROUP_LINES[i]}
+        own_places = place_of_row[line_of_row == i]
+        if not has_levels and x not in (at or {}) and np.isfinite(own_places).any():
+            own = own.holding(x, across(own_places, grid.values[x].kind))
+        heights = heights_of(own, names, covariance, level, original_scale)
+        if has_levels:
+            places = np.arange(heights.shape[1]) + shifts[i]
+            draw_levels(ax, places, heights, label, style | {"marker": GROUP_MARKERS[i]}, by)
         else:
-            places = along_axis(ax, grid.values[x])
-            ax.fill_between(places, *heights[1:, i], color=style["color"], alpha=0.18, linewidth=0)
-            ax.plot(places, heights[0, i], label=label, linewidth=2, **style)
-    if grid.is_group(x):
-        name_levels(ax, grid.labels(x))
-    add_legend(ax, grid.describe(names))
-    ax.set(xlabel=plain(x), ylabel=plain(fit.recipe.formula.response.label))
+            draw_curve(ax, along_axis(ax, own.values[x]), heights, label, style)
+        if points and (is_grouped or i == 0):
+            color = GROUP_COLORS[i] if is_grouped else COLORS["reference"]
+            rows = line_of_row == i
+            draw_points(ax, own_places, observed[rows], color, faint=True, marker=GROUP_MARKERS[i])
+    add_legend(ax, grid.describe(names), points)
+    ax.set(xlabel=plain(x), ylabel=plain(y_name))
     return ax
 
 
@@ -99,17 +126,56 @@ def grid_to_draw(fit: Fit, x: str, by: str | None, at: Mapping[str, Any]) -> tup
     grid, names = Grid.of(fit, at), list[str]()
     for given in [x] if by is None else [by, x]:
         grid, name = grid.knowing(given)
-        column = fit.counted.columns.get(name)
+        column = grid.observed(name)
         if name in names:
             raise CourseError("x and by must be different predictors.")
         if isinstance(column, Numeric) and not grid.is_group(name) and name not in at:
-            three = np.unique(np.nanquantile(column.floats, [0.1, 0.5, 0.9]))
-            values = (
-                across(column.floats, column.kind) if given is x else Numeric(three, column.kind)
-            )
-            grid = grid.holding(name, values)
+            if is_discrete(grid, name):
+                values = np.unique(column.floats[~column.missing()])
+            elif given is x:
+                values = across(column.floats, column.kind).values
+            else:
+                values = np.unique(np.nanquantile(column.floats, [0.1, 0.5, 0.9]))
+            grid = grid.holding(name, Numeric(values, column.kind))
         names.append(name)
     return grid, names
+
+
+def is_discrete(grid: Grid, name: str) -> bool:
+    """Tell whether a predictor is a factor, or a number such as 0 or 1 with nothing between."""
+    return grid.is_group(name) or pd.Series(grid.observed(name).to_pandas()).nunique() == 2
+
+
+def response_of(fit: Fit, original_scale: bool) -> tuple[Vector, str]:
+    """Return the observed responses, and their name."""
+    response = fit.recipe.formula.response
+    if not original_scale:
+        return fit.counted.y, response.label
+    column = next(name for name in names_in(response) if name in fit.counted.columns)
+    return back_to_the_column(fit)(fit.counted.y), column
+
+
+def heights_of(
+    grid: Grid, names: list[str], covariance: Covariance, level: float, original_scale: bool
+) -> Matrix:
+    """Return a row each for one line's means, lower limits and upper limits."""
+    means = Estimates(grid.fit.solution, covariance, *grid.rows(names))
+    index, exists = grid.index(names), np.flatnonzero(grid.exists(names))
+    if grid.is_group(names[-1]) or np.isnan(means.value).all():
+        warn_of_gaps(means, index, among=exists)
+    doubts_about_errors(means, index)
+    columns = {"estimate": means.value, **means.interval(level)}
+    if original_scale:
+        columns = on_original_scale(grid.fit, columns)
+    return np.array(list(columns.values()))
+
+
+def draw_curve(
+    ax: "Axes", places: Vector, heights: Matrix, label: str, style: dict[str, Any]
+) -> None:
+    """Draw a mean along a number, in its band."""
+    ax.fill_between(places, heights[1], heights[2], color=style["color"], alpha=0.18, linewidth=0)
+    ax.plot(places, heights[0], label=label, linewidth=2, **style)
 
 
 def draw_levels(
@@ -121,10 +187,11 @@ def draw_levels(
     line.set_linestyle(style["linestyle"] if by else "none")
 
 
-def add_legend(ax: "Axes", held: str) -> None:
+def add_legend(ax: "Axes", held: str, has_points: bool) -> None:
     """Name the lines, under a note of what is held where."""
-    note = plain(held.replace("; ", ";\n").replace(", ", ",\n")) or None
-    ax.legend(title=note, alignment="left")
+    note = textwrap.fill(f"Means {held}", 36) + ("\n(points as observed)" if has_points else "")
+    style: dict[str, Any] = {"frameon": True, "edgecolor": "none", "alignment": "left"}
+    ax.legend(title=plain(note) if held else None, title_fontsize="small", **style)
 
 
 def plot_partial_residuals(fit: Fit, x: str, *, ax: "Axes | None" = None) -> "Axes":

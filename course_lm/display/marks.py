@@ -81,14 +81,17 @@ def sideways(count: int) -> Vector:
 
 
 def draw_points(
-    ax: "Axes", x: Vector, y: Vector, color: str = COLORS["data"], **style: Any
+    ax: "Axes", x: Vector, y: Vector, color: str = COLORS["data"], faint: bool = False, **style: Any
 ) -> None:
     """Draw dots, or, when they would merge into a blot, shade by how many fall in each cell."""
     shown = np.isfinite(x) & np.isfinite(y)
     x, y = x[shown], y[shown]
     if len(x) <= MANY_POINTS:
-        size, alpha = (24, 0.85) if len(x) < 200 else (10, 0.55)
-        ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0, zorder=3, **style)
+        size, alpha = (24.0, 0.85) if len(x) < 200 else (10.0, 0.55)
+        layer = 3
+        if faint:  # behind a model's lines
+            size, alpha, layer = 0.7 * size, 0.5 * alpha, 1
+        ax.scatter(x, y, s=size, color=color, alpha=alpha, linewidths=0, zorder=layer, **style)
         return
     from matplotlib.colors import LinearSegmentedColormap, to_rgba
 

@@ -146,7 +146,8 @@ def draw_lines(
 def add_legend(ax: "Axes", fit: Fit, x: str) -> None:
     """Name the lines and bands, and say where the lines hold the other numbers."""
     grid = Grid.of(fit)
-    held = grid.describe([name for name in grid.values if name == x or grid.is_group(name)])
+    grid = grid.holding(x, grid.values[x])
+    held = grid.describe([x, *(name for name in fit.sample.columns if grid.is_group(name))])
     if ax.get_legend_handles_labels()[0]:
         place: Any = "best" if fit.nobs <= MANY_POINTS else "upper left"
         note = plain(f"Drawn {held}\n(the points are not)".replace(", ", ",\n")) if held else None

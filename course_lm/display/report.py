@@ -1,6 +1,7 @@
 """A model's summary in R's layout, as text and as HTML."""
 
 import math
+import textwrap
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -16,13 +17,13 @@ from course_lm.display.numbers import (
     round_relative_to,
     stars,
 )
-from course_lm.errors import CourseError, list_some
-from course_lm.model.comparison import distance_from_zero
+from course_lm.errors import list_some
 from course_lm.model.covariance import covariance_of
 from course_lm.model.distributions import f_p_value
 from course_lm.model.estimates import Covariance, Estimates
-from course_lm.model.fit import Fit, aliased_labels, is_perfect
+from course_lm.model.fit import Fit, aliased_labels, coefficient_labels, is_perfect, overall_f
 from course_lm.model.rows import residual_quartiles
+from course_lm.model.support import arbitrary_labels, doubts_about_errors, note_on_arbitrary
 
 LEGEND = "Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
 Cells = list[list[str]]
@@ -46,7 +47,7 @@ class Summary:
                 f"{self.residuals_title}\n{as_text(self.residuals, labelled=False)}\n",
                 f"{self.coefficients_title}\n{as_text(self.coefficients, labelled=True)}",
                 f"---\n{LEGEND}\n",
-                *self.closing_lines,
+                *(textwrap.fill(line, 80) for line in self.closing_lines),
             ]
         )
 
@@ -63,7 +64,7 @@ class Summary:
 
 
 def summary(
-    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+    fit: Fit, *, cov: str | None = None, lags: int | None = None, cluster: Any = None
 ) -> Summary:
     """Return the residuals' five-number summary, the coefficients' tests, RSE, R² and F.
 
@@ -87,7 +88,7 @@ def summary(
     F-statistic: 39.85 on 4 and 21 DF,  p-value: 1.603e-09
     """
     covariance, aliased = covariance_of(fit, cov, lags, cluster), aliased_labels(fit)
-    quartiles = residual_quartiles(fit).tolist()
+    estimates, quartiles = Estimates(fit.solution, covariance), residual_quartiles(fit).tolist()
     quartiles = round_relative_to(quartiles, max(map(abs, quartiles)), digits=6)
     weighted = fit.sample.weights is not None
     undefined = f" ({len(aliased)} not defined because of singularities)" if aliased else ""
@@ -96,14 +97,20 @@ def summary(
         residuals_title="Weighted Residuals:" if weighted else "Residuals:",
         residuals=[["Min", "1Q", "Median", "3Q", "Max"], format_together(quartiles, 4)],
         coefficients_title=f"Coefficients:{undefined}",
-        coefficients=coefficient_cells(fit, covariance),
-        closing_lines=closing_lines(fit, covariance),
+        coefficients=coefficient_cells(fit, estimates),
+        closing_lines=closing_lines(fit, estimates),
     )
 
 
-def coefficient_cells(fit: Fit, covariance: Covariance) -> Cells:
+def marks_of(fit: Fit) -> list[str]:
+    """Return a † for each coefficient that depends on which aliased column was dropped."""
+    arbitrary = set(arbitrary_labels(fit))
+    return ["†" if label in arbitrary else "" for label in fit.recipe.layout.labels]
+
+
+def coefficient_cells(fit: Fit, estimates: Estimates) -> Cells:
     """Write the coefficients' table with R's rounding."""
-    estimates, labels = Estimates(fit.solution, covariance), fit.recipe.layout.labels
+    labels = fit.recipe.layout.labels
     numbers = estimates.columns() | estimates.tests()
     estimate, std_error, t_value, p_value = (column.tolist() for column in numbers.values())
     both = estimate + std_error
@@ -114,7 +121,7 @@ def coefficient_cells(fit: Fit, covariance: Covariance) -> Cells:
         both_texts[len(labels) :],
         format_together([round(t, 3) for t in t_value], 4),
         format_p_values(p_value),
-        [stars(p) for p in p_value],
+        [f"{stars(p)} {mark}".strip() for p, mark in zip(p_value, marks_of(fit), strict=True)],
     ]
     rows = [
         [label, *(["NA"] * 4 + [""] if math.isnan(value) else cells)]
@@ -123,8 +130,9 @@ def coefficient_cells(fit: Fit, covariance: Covariance) -> Cells:
     return [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)", ""], *rows]
 
 
-def closing_lines(fit: Fit, covariance: Covariance) -> list[str]:
+def closing_lines(fit: Fit, estimates: Estimates) -> list[str]:
     """Return the lines under the table: RSE, R², F, and anything unusual about the fit."""
+    covariance = estimates.covariance
     lines = [
         f"Residual standard error: {format_alone(fit.rse)} on {fit.df_residual} degrees of freedom"
     ]
@@ -137,12 +145,15 @@ def closing_lines(fit: Fit, covariance: Covariance) -> list[str]:
             f"Adjusted R-squared:  {format_number(fit.adj_r_squared)}",
             overall_test(fit, covariance),
         ]
-    if covariance.shape is not None:
+    if covariance.kind != "classical":
         lines.append(f"Standard errors and tests: {covariance.name}.")
+        lines += doubts_about_errors(estimates, coefficient_labels(fit))
     if not fit.has_intercept:
         lines.append("No intercept: R-squared is uncentred, so it compares the model with zero.")
     if aliased := aliased_labels(fit):
         lines.append(f"Aliased: {list_some(aliased, 20)}")
+    if arbitrary_labels(fit):
+        lines.append(note_on_arbitrary(fit))
     if is_perfect(fit):
         lines.append("A perfect fit: the standard errors and tests mean nothing.")
     return lines
@@ -150,13 +161,9 @@ def closing_lines(fit: Fit, covariance: Covariance) -> list[str]:
 
 def overall_test(fit: Fit, covariance: Covariance) -> str:
     """Word the F test of all the slopes together."""
-    f, df = fit.f_statistic, fit.df_regression
-    if covariance.shape is not None:
-        try:
-            slopes = list(range(fit.has_intercept, fit.solution.width))
-            f = distance_from_zero(fit, slopes, covariance)[0] / df
-        except CourseError:
-            return "F-statistic: none, for this covariance has too few clusters or rows."
+    f, df = overall_f(fit, covariance), fit.df_regression
+    if math.isnan(f) and covariance.meat is not None:
+        return "F-statistic: none, for this covariance has too few clusters or rows."
     p = f_p_value(f, df, covariance.df)
     p_value = "< 2.2e-16" if p < SMALLEST_P else format_alone(p)
     return f"F-statistic: {format_number(f)} on {df} and {covariance.df} DF,  p-value: {p_value}"
@@ -198,5 +205,10 @@ def html_table(grid: Cells, labelled: bool, caption: str = "") -> str:
 def describe(fit: Fit) -> str:
     """Return the formula and the coefficients, which is what a model shows of itself."""
     texts = [format_number(value, ".6g") for value in np.asarray(fit.coef)]
-    grid = [[label, text, ""] for label, text in zip(fit.coef.index, texts, strict=True)]
-    return f"LinearModel: {fit.formula}  ({fit.nobs} rows)\n{as_text(grid, labelled=True)}"
+    grid = list(map(list, zip(fit.coef.index, texts, marks_of(fit), strict=True)))
+    lines = [f"LinearModel: {fit.formula}  ({fit.nobs} rows)", as_text(grid, labelled=True)]
+    if fit.robust:
+        lines.append(f"Standard errors and tests: {fit.robust.name}.")
+    if arbitrary_labels(fit):
+        lines.append(textwrap.fill(note_on_arbitrary(fit), 80))
+    return "\n".join(lines)

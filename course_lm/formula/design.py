@@ -31,6 +31,8 @@ class Layout:
     columns: dict[Term, range]
     codings: dict[Term, dict[str, Coding]]
     """For each term, the coding of each of its factors."""
+    endings: dict[Term, dict[str, tuple[str, ...]]]
+    """For each term, what follows each variable's label in the labels of its columns."""
     has_intercept: bool
 
 
@@ -44,7 +46,7 @@ def lay_out(
     """Give each term a column for every combination of its variables' columns."""
     contrasted = dict(factors_with_a_baseline(terms, has_intercept, levels))
     require_within_limit(contrasted, has_intercept, variables, levels)
-    labels, columns, codings = [INTERCEPT] * has_intercept, {}, {}
+    labels, columns, codings, endings = [INTERCEPT] * has_intercept, {}, {}, {}
     for term in terms:
         codings[term] = coded = {
             label: CONTRASTS[contrasts.get(label, "treatment")](levels[label])
@@ -53,14 +55,12 @@ def lay_out(
             for label in term
             if label in levels
         }
-        names = [
-            [label + ending for ending in coded.get(label, variables[label]).endings]
-            for label in term
-        ]
+        endings[term] = {label: coded.get(label, variables[label]).endings for label in term}
+        names = [[label + ending for ending in endings[term][label]] for label in term]
         start = len(labels)
         labels += map(":".join, combinations(names))
         columns[term] = range(start, len(labels))
-    return Layout(tuple(labels), columns, codings, has_intercept)
+    return Layout(tuple(labels), columns, codings, endings, has_intercept)
 
 
 def factors_with_a_baseline(

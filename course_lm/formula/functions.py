@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
+from scipy import special
 
 from course_lm.arrays import Vector
 from course_lm.errors import CourseError
@@ -160,6 +161,8 @@ FUNCTIONS: dict[str, Callable[..., Argument]] = {
         name: elementwise(getattr(np, name))
         for name in ("log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos", "floor")
     },
+    "asin": elementwise(np.arcsin),
+    "qlogis": elementwise(special.logit),
     "ceiling": elementwise(np.ceil),
     "round": round_to,
     "pmin": row_by_row(np.minimum),

@@ -50,8 +50,12 @@ def prepare(
     weights: Any = None,
     contrasts: Mapping[str, str] | None = None,
     memories: dict[str, Memory] | None = None,
+    also_keep: Any = None,
 ) -> tuple[Recipe, Sample]:
-    """Build the model frame, and from it the design. ``memories`` come from an earlier fit."""
+    """Build the model frame, and from it the design.
+
+    ``memories`` come from an earlier fit. ``also_keep`` may name more columns for the sample.
+    """
     if not isinstance(text, str):
         raise CourseError(f"The formula comes first, as text like 'y ~ x', not {type(text)}.")
     table = data if isinstance(data, Table) else Table(data)
@@ -70,6 +74,11 @@ def prepare(
         last = response if offset is None else response - offset
         xy = build_matrix(layout, variables, frame.rows, frame.n_rows, last)
 
+    names = also_keep if isinstance(also_keep, list | tuple) else [also_keep]
+    if len(names) < frame.n_rows:  # or else it is one column's values
+        for name in names:
+            if isinstance(name, str):
+                table.column(name)
     recipe = Recipe(formula, layout, levels, chosen, evaluator.memories, evaluator.constants)
     rows = frame.rows
     return recipe, Sample(

@@ -10,7 +10,7 @@ from course_lm.errors import CourseError, suggest
 from course_lm.formula.arguments import Argument, numeric
 from course_lm.formula.expressions import CONSTANTS, Evaluator
 from course_lm.formula.parser import parse_equation
-from course_lm.formula.syntax import Brackets, Chain, Name, Node, Prefix
+from course_lm.formula.syntax import Brackets, Chain, Literal, Name, Node, Prefix
 from course_lm.formula.table import Table
 from course_lm.formula.terms import names_in
 from course_lm.formula.values import Numeric
@@ -29,12 +29,16 @@ def as_list(expressions: Any) -> list[str]:
 class Coefficients(Evaluator):
     """Computes an expression in which labels stand for coefficients, at several values of them."""
 
-    def __init__(self, labels: Sequence[str], values: Matrix) -> None:
+    def __init__(self, labels: Sequence[str], values: Matrix, noun: str = "coefficient") -> None:
         super().__init__(Table.of_values({}, len(values)), {}, CONSTANTS.keys() - set(labels))
-        self.labels, self.values = labels, values
+        self.labels, self.values, self.noun = labels, values, noun
 
     def position(self, node: Node) -> int | None:
         """Find the coefficient that a node spells, with or without backticks."""
+        if isinstance(node, Literal) and isinstance(node.value, float):
+            return None  # 2 is a number, and only `2` is a level
+        if isinstance(node, Chain) and node.rest[0][0] != ":":
+            return None  # a - b is a difference, even if a level is spelled so
         spellings = [node.label, *([node.name] if isinstance(node, Name) else [])]
         return next((self.labels.index(s) for s in spellings if s in self.labels), None)
 
@@ -46,7 +50,7 @@ class Coefficients(Evaluator):
         if is_label or (isinstance(node, Name) and node.name not in self.constants):
             name = getattr(node, "name", node.label)
             raise node.place.error(
-                f"The model has no coefficient {name!r}. {suggest(name, self.labels)} "
+                f"The model has no {self.noun} {name!r}. {suggest(name, self.labels)} "
                 "Put backticks round a label with spaces or signs."
             )
         return super().evaluate(node)
@@ -90,13 +94,18 @@ def not_linear(node: Node) -> CourseError:
     return node.place.error("This is not linear in the coefficients. Use delta_method.")
 
 
-def linear_rows(labels: Sequence[str], texts: list[str], has_sides: bool) -> tuple[Matrix, Vector]:
+def linear_rows(
+    labels: Sequence[str], texts: list[str], has_sides: bool, noun: str = "coefficient"
+) -> tuple[Matrix, Vector]:
     """Return L and the constants. In an equation, the right side is taken from the left."""
-    reader, rows = Coefficients(labels, np.ones((1, len(labels)))), []
+    reader, rows = Coefficients(labels, np.ones((1, len(labels))), noun), []
     for text in texts:
         left, right = parse_equation(text, has_sides)
         with np.errstate(all="ignore"):
             rows.append(reader.linear(left) - (0 if right is None else reader.linear(right)))
         if not rows[-1][:-1].any() or not np.isfinite(rows[-1]).all():
-            raise CourseError(f"{text!r} gives no coefficient a weight that is a number and not 0.")
+            raise CourseError(
+                f"{text!r} gives no {noun} a weight that is a number and not 0. "
+                "Put backticks round a label that is a number."
+            )
     return np.array(rows)[:, :-1], np.array(rows)[:, -1]

@@ -7,23 +7,32 @@ import numpy as np
 import pandas as pd
 
 from course_lm.arrays import Vector
-from course_lm.errors import CourseError, list_some, require_count
+from course_lm.errors import CourseError, list_some, require_count, warn
 from course_lm.formula.terms import Term
-from course_lm.model.covariance import covariance_of
+from course_lm.model.comparable import require_nested
+from course_lm.model.covariance import covariance_of, estimated_for
 from course_lm.model.distributions import f_p_value, ratio
 from course_lm.model.estimates import Covariance, Estimates
-from course_lm.model.fit import Fit, aliased_labels, require_fit, require_residuals
+from course_lm.model.fit import (
+    Fit,
+    aliased_labels,
+    classical,
+    own_covariance,
+    require_fit,
+    require_residuals,
+)
 from course_lm.model.fitting import refit
 from course_lm.model.hypotheses import wald
-from course_lm.model.nesting import require_nested
-from course_lm.model.tables import labels, table_with_counts
+from course_lm.model.rows import q_blocks, weighted_residuals
+from course_lm.model.tables import labels, table_with_counts, with_notes
 
 
 def anova(
     fit: Fit,
     *others: Fit,
     type: int = 1,
-    cov: str = "classical",
+    effect_size: bool = False,
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
 ) -> pd.DataFrame:
@@ -39,8 +48,12 @@ def anova(
     type : {1, 2, 3}
         For one model, what each term is judged given. 1: the terms above it. 2: all the others
         but the interactions that contain it. 3: all the others, with factors coded to sum to zero.
+        Type 3 tests a term where any number that it interacts with is 0, as a note then says.
+    effect_size : bool
+        Whether to add ``partial_eta_squared``: a term's sum of squares, over that plus SSE.
     cov, lags, cluster
-        As for ``coef_table``, for types 2 and 3. Robust tests have no sums of squares.
+        As for ``coef_table``, but not for type 1. Robust tests have no sums of squares. Between
+        models they use the larger one's covariance, as ``lmtest::waldtest`` does.
 
     Examples
     --------
@@ -54,21 +67,61 @@ def anova(
     """
     for model in (fit, *others):
         require_fit(model)
-    if require_count("type", type, 1, 3) == 1:
-        if (cov, lags) != ("classical", None) or cluster is not None:
-            raise CourseError("For robust tests, use type=2, type=3 or linear_hypothesis.")
-        return compare_models([fit, *others]) if others else table_of_terms(fit, in_sequence(fit))
-    if others:
+    if require_count("type", type, 1, 3) > 1 and others:
         raise CourseError("type is for the terms of one model. Leave it out to compare models.")
-    require_residuals(fit, f"A type {type} table")
-    coded = with_sum_contrasts(fit) if type == 3 else fit
-    covariance = covariance_of(coded, cov, lags, cluster)
-    table = table_of_terms(fit, given_the_others(coded, type, covariance))
-    if cov == "classical":
-        return table
-    table.loc["Residuals", "df"] = covariance.df
-    table["p_value"] = f_p_value(table["f_value"], table["df"], covariance.df)
-    return table.drop(columns=["sum_sq", "mean_sq"])
+    if others:
+        if effect_size:
+            raise CourseError("effect_size is for the terms of one model.")
+        return compare_models([fit, *others], cov, lags, cluster)
+    covariance, notes = covariance_of(fit, cov, lags, cluster), []
+    if type == 1:
+        if covariance.kind != "classical":
+            raise CourseError(
+                'For robust tests, use type=2 or type=3. For sums of squares, give cov="classical".'
+            )
+        table = table_of_terms(fit, in_sequence(fit))
+    else:
+        require_residuals(fit, f"A type {type} table")
+        coded = with_sum_contrasts(fit) if type == 3 else fit
+        table = table_of_terms(fit, given_the_others(coded, type, classical(coded)))
+        notes = where_type_3_tests(fit) if type == 3 else []
+    if effect_size:
+        explained = table["sum_sq"].iloc[:-1]
+        table["partial_eta_squared"] = explained / (explained + fit.ss_residual)
+    if covariance.kind != "classical":
+        covariance = covariance if coded is fit else estimated_for(coded, covariance)
+        robust = table_of_terms(fit, given_the_others(coded, type, covariance))
+        table = table.drop(columns=["sum_sq", "mean_sq"])
+        table.loc["Residuals", "df"] = covariance.df
+        notes += use_robust_f(table, robust["f_value"].to_numpy(), covariance)
+    return with_notes(table, notes)
+
+
+def where_type_3_tests(fit: Fit) -> list[str]:
+    """Name each term that interacts with numbers, and so is tested only where they are zero."""
+    terms, places = fit.recipe.formula.terms, []
+    interactions = [term for term in terms if len(term) > 1]
+    for term in terms:
+        partners = [label for other in interactions if set(term) < set(other) for label in other]
+        numbers = dict.fromkeys(p for p in partners if p not in term and p not in fit.recipe.levels)
+        if numbers:
+            places.append(f"{':'.join(term)} is tested at {' = '.join(numbers)} = 0")
+    advice = "To test elsewhere, such as at the mean, centre the number, or use type=2."
+    return [f"{list_some(places, 8)}. {advice}"] if places else []
+
+
+def use_robust_f(table: pd.DataFrame, f: Vector, covariance: Covariance) -> list[str]:
+    """Put robust tests in place of a table's own, and return notes on them."""
+    is_lost = np.isnan(f) & table["f_value"].notna()
+    table["f_value"], table["p_value"] = f, f_p_value(f, table["df"].abs(), covariance.df)
+    notes = [f"Tests: {covariance.name}. {covariance.doubt}".strip()]
+    if is_lost.any():
+        notes.append(
+            f"There is no test of {list_some(list(map(repr, table.index[is_lost])))}: there are "
+            "too few clusters or rows to estimate the covariance of its coefficients."
+        )
+        warn(notes[-1])
+    return notes
 
 
 def f_columns(sum_sq: Vector, df: Vector, largest: Fit) -> dict[str, Vector]:
@@ -105,7 +158,7 @@ def given_the_others(fit: Fit, type: int, covariance: Covariance) -> dict[Term, 
         both, both_df = distance_from_zero(fit, [*spans[term], *higher], covariance)
         alone, alone_df = distance_from_zero(fit, higher, covariance)
         df = both_df - alone_df
-        tests[term] = max(both - alone, 0) * fit.rse**2 if df else np.nan, df
+        tests[term] = np.maximum(both - alone, 0) * fit.rse**2 if df else np.nan, df
     return tests
 
 
@@ -130,7 +183,9 @@ def with_sum_contrasts(fit: Fit) -> Fit:
     return refit(fit, terms, dict.fromkeys(levels, "sum"))
 
 
-def compare_models(fits: list[Fit]) -> pd.DataFrame:
+def compare_models(
+    fits: list[Fit], cov: str | None, lags: int | None, cluster: Any
+) -> pd.DataFrame:
     """Test each model against the one before it."""
     for small, large in pairwise(sorted(fits, key=lambda fit: fit.rank)):
         require_nested(small, large)
@@ -139,11 +194,34 @@ def compare_models(fits: list[Fit]) -> pd.DataFrame:
     df = -np.diff(df_residual, prepend=np.nan)
     # A larger model cannot fit worse: a fall in SSE with the wrong sign is rounding.
     sum_sq = np.sign(df) * np.maximum(-np.diff(ss_residual, prepend=np.nan) * np.sign(df), 0)
-    return table_with_counts(
+    largest = max(fits, key=lambda fit: fit.rank)
+    table = table_with_counts(
         pd.RangeIndex(1, len(fits) + 1),
         df_residual=df_residual,
         ss_residual=ss_residual,
         df=df + 0.0,
         sum_sq=sum_sq + 0.0,
-        **f_columns(sum_sq, df, max(fits, key=lambda fit: fit.rank)),
+        **f_columns(sum_sq, df, largest),
     )
+    if cov is None and lags is None and cluster is None:
+        names = dict.fromkeys(own_covariance(fit).name for fit in fits)
+        if len(names) > 1:
+            raise CourseError(f"The models' errors differ ({'; '.join(names)}). Choose with cov=.")
+    covariance = covariance_of(largest, cov, lags, cluster)
+    if covariance.kind == "classical":
+        return table
+    pairs = (sorted(pair, key=lambda fit: fit.rank) for pair in pairwise(fits))
+    f = [robust_f(small, large, estimated_for(large, covariance)) for small, large in pairs]
+    table = table.drop(columns=["ss_residual", "sum_sq"])
+    return with_notes(table, use_robust_f(table, np.array([np.nan, *f]), covariance))
+
+
+def robust_f(small: Fit, large: Fit, covariance: Covariance) -> float:
+    """Test that the larger model has nothing in the directions that the smaller cannot reach."""
+    overlap, gain = np.zeros((large.rank, small.rank)), np.zeros(large.rank)
+    left_by_small = weighted_residuals(small)
+    for (rows, q_large), (_, q_small) in zip(q_blocks(large), q_blocks(small), strict=True):
+        overlap += q_large.T @ q_small
+        gain += left_by_small[rows] @ q_large
+    beyond = np.linalg.qr(overlap, mode="complete")[0][:, small.rank :]
+    return covariance.wald(beyond, gain @ beyond) / (beyond.shape[1] or np.nan)

@@ -9,27 +9,78 @@ from functools import cached_property
 
 import numpy as np
 
-from course_lm.arrays import Mask, Matrix, Vector
+from course_lm.arrays import Mask, Matrix, Positions, Vector
 from course_lm.model.distributions import ratio, t_critical, t_p_value
 from course_lm.solver.grouped import Tall
 from course_lm.solver.householder import row_lengths
 from course_lm.solver.solution import Solution
 
+FEW_CLUSTERS = 10
+ROUNDING = 1e-12
+"""A robust variance this small, beside the classical one, is zero but for rounding."""
+UNSEEN_SHARE = 0.1
+"""An error is called too small when it is blind to this share of the classical variance."""
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """One way to sort the rows into groups, within which errors may be correlated."""
+
+    name: str
+    groups: Positions
+    count: int
+    is_by_name: bool
+    """Whether they were given as the name of a column, which another table could have too."""
+
 
 @dataclass(frozen=True)
 class Covariance:
-    """The covariance of β̂, as σ² (R⁻¹ S)(R⁻¹ S)', where X = QR.
+    """The covariance of β̂, as σ² R⁻¹ M R⁻ᵀ, where X = QR.
 
-    Classically S is the identity, which gives σ² (X'X)⁻¹. A robust covariance has another S.
+    Classically M is the identity, which gives σ² (X'X)⁻¹. A robust covariance has another M.
     """
 
     sigma: float
     """σ̂, which is the fit's RSE."""
     df: int
     """The degrees of freedom of its t and F distributions."""
-    shape: Matrix | None = None
-    """S, or None for the identity."""
-    name: str = "classical"
+    kind: str = "classical"
+    lags: int | None = None
+    clusters: tuple[Clusters, ...] = ()
+    meat: Matrix | None = None
+    """M, or None for the identity."""
+    unseen: Matrix | None = None
+    """Directions in which M leaves out the clusters' own variation."""
+
+    @property
+    def name(self) -> str:
+        """The kind, in words."""
+        if self.clusters:
+            ways = (f"{each.count:,} clusters of {each.name or 'rows'}" for each in self.clusters)
+            return f"clustered, in {' and '.join(ways)}"
+        return self.kind if self.lags is None else f"Newey-West, with {self.lags} lags"
+
+    @property
+    def doubt(self) -> str:
+        """A reason not to trust it, if there is one."""
+        if self.clusters and self.df + 1 < FEW_CLUSTERS:
+            return (
+                f"There are only {self.df + 1} clusters. With so few, clustered standard errors "
+                "are unreliable, and often far too small."
+            )
+        return ""
+
+    def wald(self, directions: Matrix, gaps: Vector) -> float:
+        """Return d'V⁻¹d, for gaps d along orthonormal directions in the coordinates of Q.
+
+        It is NaN if V has no inverse, as when there are more directions than clusters.
+        """
+        if self.meat is None or not len(gaps):
+            return float(np.sum(ratio(gaps, self.sigma) ** 2))
+        variances, axes = np.linalg.eigh(directions.T @ self.meat @ directions)
+        if variances[0] < ROUNDING:
+            return np.nan
+        return float(np.sum((gaps @ axes / self.sigma) ** 2 / variances))
 
 
 @dataclass(frozen=True)
@@ -67,23 +118,45 @@ class Estimates:
 
     @cached_property
     def std_error(self) -> Vector:
-        """σ̂ √h, or for a robust covariance σ̂ times the length of l R⁻¹ S."""
-        if self.covariance.shape is None:
-            return self.covariance.sigma * self.unit_error
-        return row_lengths(self.spread)
+        """σ̂ √h, and for a robust covariance so many times that."""
+        classical_error = self.covariance.sigma * self.unit_error
+        if self.covariance.meat is None:
+            return classical_error
+        return classical_error * np.sqrt(self.variance_ratio)
 
     @cached_property
-    def spread(self) -> Matrix:
-        """σ̂ L R⁻¹ S. Times its own transpose, it is the covariance of the estimates."""
+    def directions(self) -> Matrix:
+        """Each row l R⁻¹, brought to length 1: the direction of lβ in the coordinates of Q."""
         if self.L is None:
             rows = with_aliased(self.solution, self.solution.root.T).T
         else:
             rows = np.empty((len(self.L), len(self.solution.kept)))
             for some, block in self.solution.times_root(self.L):
                 rows[some] = block
-            rows[~self.is_estimable] = np.nan
-        shape = self.covariance.shape
-        return self.covariance.sigma * (rows if shape is None else rows @ shape)
+        return rows / np.where(self.unit_error == 0, 1, self.unit_error)[:, None]
+
+    @cached_property
+    def variance_ratio(self) -> Vector:
+        """The robust variance over the classical. It is NaN where the residuals cannot show it."""
+        ratios = np.einsum("ij,ij->i", self.directions @ self.covariance.meat, self.directions)
+        is_known_exactly = self.unit_error == 0  # as the mean at x = 0 is, with no intercept
+        return np.where(is_known_exactly, 1, np.where(ratios < ROUNDING, np.nan, ratios))
+
+    @cached_property
+    def is_understated(self) -> Mask:
+        """Whether a clustered error rests in part on clusters that have their own parameter."""
+        unseen = self.covariance.unseen
+        if unseen is None or not len(unseen):
+            return np.zeros(len(self.value), dtype=bool)
+        return (row_lengths(self.directions @ unseen.T) ** 2 > UNSEEN_SHARE) & (self.std_error > 0)
+
+    @property
+    def correlation(self) -> Matrix:
+        """The correlations between the estimates."""
+        if self.covariance.meat is None:
+            return self.directions @ self.directions.T
+        scaled = self.directions / np.sqrt(self.variance_ratio)[:, None]
+        return scaled @ self.covariance.meat @ scaled.T
 
     @property
     def t_value(self) -> Vector:

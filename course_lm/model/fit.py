@@ -24,7 +24,7 @@ PERFECT = 4 * np.finfo(float).eps
 class Fit:
     """A fitted linear model. Each statistic is computed when you ask for it.
 
-    The properties are public. The four fields are the stages of the fit, for the module's own use
+    The properties are public. The five fields are the stages of the fit, for the module's own use
     and for readers of its source, and may change between releases.
     """
 
@@ -33,6 +33,8 @@ class Fit:
     counted: Sample
     """The sample without its rows of weight zero, which count for nothing."""
     solution: Solution
+    robust: Covariance | None = None
+    """The covariance that ``lm`` was asked for, unless that is the classical one."""
 
     @property
     def formula(self) -> str:
@@ -76,7 +78,7 @@ class Fit:
 
     @property
     def std_error(self) -> pd.Series:
-        """RSE × the square root of each diagonal entry of (X'X)⁻¹."""
+        """RSE × the root of each diagonal entry of (X'X)⁻¹, unless ``lm`` was given ``cov``."""
         return by_coefficient(self, coefficients(self).std_error, "std_error")
 
     @property
@@ -138,14 +140,13 @@ class Fit:
     @property
     def f_statistic(self) -> float:
         """The F statistic for the hypothesis that all coefficients but the intercept are zero."""
-        return float(ratio(self.ss_regression / (self.df_regression or np.nan), self.rse**2))
+        return overall_f(self, own_covariance(self))
 
     @property
     def f_p_value(self) -> float:
         """The p-value of ``f_statistic``."""
-        return float(
-            distributions.f_p_value(self.f_statistic, self.df_regression, self.df_residual)
-        )
+        df = own_covariance(self).df
+        return float(distributions.f_p_value(self.f_statistic, self.df_regression, df))
 
     @property
     def log_likelihood(self) -> float:
@@ -168,9 +169,21 @@ def classical(fit: Fit) -> Covariance:
     return Covariance(fit.rse, fit.df_residual)
 
 
+def own_covariance(fit: Fit) -> Covariance:
+    """Return the covariance that the fit uses, unless a call gives another."""
+    return fit.robust or classical(fit)
+
+
 def coefficients(fit: Fit) -> Estimates:
-    """Return the coefficients as estimates, with the classical covariance."""
-    return Estimates(fit.solution, classical(fit))
+    """Return the coefficients as estimates, with the fit's own covariance."""
+    return Estimates(fit.solution, own_covariance(fit))
+
+
+def overall_f(fit: Fit, covariance: Covariance) -> float:
+    """Return F for all the slopes together. Classically it is (SSR / its df) / MSE."""
+    slopes = slice(int(fit.has_intercept), None)
+    distance = covariance.wald(np.eye(fit.rank)[:, slopes], fit.solution.effects[slopes])
+    return distance / (fit.df_regression or np.nan)
 
 
 def by_coefficient(fit: Fit, values: Vector, name: str) -> pd.Series:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,18 +11,26 @@ from course_lm.formula.recipe import Recipe, prepare
 from course_lm.formula.sample import Sample
 from course_lm.formula.table import Table
 from course_lm.formula.terms import Term, write_formula
-from course_lm.model.fit import Fit, aliased_labels, is_perfect
+from course_lm.model.covariance import AnyFit, covariance_of, with_covariance
+from course_lm.model.fit import Fit, aliased_labels, coefficient_labels, coefficients, is_perfect
+from course_lm.model.support import arbitrary_labels, confounding, doubts_about_errors
 from course_lm.solver.householder import column_lengths
 from course_lm.solver.least_squares import solve
 
 NEARLY_ALIASED = 1e-7  # where R gives the column up
 
-AnyFit = TypeVar("AnyFit", bound=Fit)
 
-
-def fit_design(kind: type[AnyFit], recipe: Recipe, sample: Sample) -> AnyFit:
-    """Fit a design, and warn of any doubts."""
+def fit_design(
+    kind: type[AnyFit],
+    recipe: Recipe,
+    sample: Sample,
+    cov: str | None = None,
+    lags: int | None = None,
+    cluster: Any = None,
+) -> AnyFit:
+    """Fit a design, estimate the covariance that is asked for, and warn of any doubts."""
     fit = solve_design(kind, recipe, sample)
+    fit = with_covariance(fit, covariance_of(fit, cov, lags, cluster))
     warn_of_doubts(fit)
     return fit
 
@@ -53,13 +61,14 @@ def has_independent_rows(sample: Sample) -> bool:
 
 
 def refit(fit: AnyFit, terms: Sequence[Term], contrasts: Mapping[str, str] | None = None) -> AnyFit:
-    """Fit other terms, or another coding, to the very same rows. This gives no warning."""
+    """Fit other terms, or another coding, to the same rows: classically, and with no warning."""
     old, rows = fit.recipe, fit.sample
     text = write_formula(old.formula.response.label, terms, fit.has_intercept, old.formula.offsets)
     chosen = {k: v for k, v in (contrasts or old.contrasts).items() if any(k in t for t in terms)}
     table = Table.of_values(rows.columns, len(rows.index))
     recipe, sample = prepare(text, table, rows.weights, chosen, old.memories)
-    sample = replace(sample, index=rows.index, source=rows.source, rows=rows.rows)
+    columns = rows.columns | sample.columns  # such as the weights and the clusters
+    sample = replace(sample, index=rows.index, columns=columns, source=rows.source, rows=rows.rows)
     return solve_design(type(fit), replace(recipe, array_columns=old.array_columns), sample)
 
 
@@ -87,15 +96,23 @@ def warn_of_doubts(fit: Fit) -> None:
     """Warn of aliased and nearly aliased columns, and of a fit that leaves nothing to test."""
     labels, solution = fit.recipe.layout.labels, fit.solution
     if fit.rank < len(labels):
-        warn(
+        message = (
             f"Aliased, so its coefficient is NaN: {list_some(aliased_labels(fit))}. "
             "An aliased column is a linear combination of earlier columns."
         )
+        if arbitrary := arbitrary_labels(fit):
+            message += (
+                f" {confounding(fit)}The coefficients of {list_some(arbitrary)} depend on which "
+                "column was dropped, so do not interpret them."
+            )
+        warn(message)
     if nearly := [labels[column] for column in solution.kept[solution.new_share < NEARLY_ALIASED]]:
         warn(
             f"Nearly a linear combination of earlier columns: {list_some(nearly)}. It is kept, "
             "though R would drop it. Centring the predictors, or poly(), may help."
         )
+    if fit.robust:
+        doubts_about_errors(coefficients(fit), coefficient_labels(fit))
     if not fit.df_residual:
         warn(
             "There are no residual degrees of freedom: the model passes through every row, "

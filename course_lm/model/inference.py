@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_lm.arrays import Vector
 from course_lm.model.covariance import covariance_of
 from course_lm.model.estimates import Estimates
 from course_lm.model.fit import Fit, coefficient_labels, require_fit
-from course_lm.model.tables import table
+from course_lm.model.support import arbitrary_labels, doubts_about_errors, note_on_arbitrary
+from course_lm.model.tables import table, with_notes
 
 
 def coef_table(
-    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+    fit: Fit, *, cov: str | None = None, lags: int | None = None, cluster: Any = None
 ) -> pd.DataFrame:
     """Return each coefficient's estimate, standard error, t value and p-value.
 
@@ -22,14 +24,9 @@ def coef_table(
     Parameters
     ----------
     fit : LinearModel
-    cov : {"classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "cluster"}
-        HC0 to HC3 allow unequal variance. Newey-West also allows correlation between nearby
-        rows; it has no prewhitening and no small-sample factor, and closes up dropped rows.
-    lags : int
-        For Newey-West only, and required there: how many rows apart errors may be correlated.
-    cluster : column, optional
-        For ``"cluster"`` only, such as ``data["firm"]``: errors may be correlated within each
-        group. As ``sandwich::vcovCL``, with t on one degree of freedom fewer than the clusters.
+    cov, lags, cluster
+        As for ``lm``, in place of the fit's own covariance. A fit keeps only the columns that
+        ``lm`` was told of, so give any other as ``cluster=data["firm"]``.
 
     Examples
     --------
@@ -41,14 +38,23 @@ def coef_table(
     """
     covariance = covariance_of(fit, cov, lags, cluster)
     coefficients = Estimates(fit.solution, covariance)
-    return table(coefficient_labels(fit), **coefficients.columns(), **coefficients.tests())
+    return by_coefficients(fit, coefficients, coefficients.columns() | coefficients.tests())
+
+
+def by_coefficients(fit: Fit, coefficients: Estimates, columns: dict[str, Vector]) -> pd.DataFrame:
+    """Return a table with a row for each coefficient, and notes on any that could mislead."""
+    index, arbitrary = coefficient_labels(fit), arbitrary_labels(fit)
+    notes = doubts_about_errors(coefficients, index)
+    if arbitrary:
+        notes.append(note_on_arbitrary(fit))
+    return with_notes(table(index, **columns), notes, arbitrary)
 
 
 def confint(
     fit: Fit,
     *,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
 ) -> pd.DataFrame:
@@ -75,11 +81,11 @@ def confint(
     """
     covariance = covariance_of(fit, cov, lags, cluster)
     coefficients = Estimates(fit.solution, covariance)
-    return table(coefficient_labels(fit), **coefficients.interval(level))
+    return by_coefficients(fit, coefficients, coefficients.interval(level))
 
 
 def vcov(
-    fit: Fit, *, cov: str = "classical", lags: int | None = None, cluster: Any = None
+    fit: Fit, *, cov: str | None = None, lags: int | None = None, cluster: Any = None
 ) -> pd.DataFrame:
     """Return the covariance matrix of the estimates: classically, RSE² (X'X)⁻¹.
 
@@ -100,9 +106,12 @@ def vcov(
     RIP.DENS         -0.6849    0.0005
     """
     covariance = covariance_of(fit, cov, lags, cluster)
-    spread, labels = Estimates(fit.solution, covariance).spread, coefficient_labels(fit)
-    with np.errstate(over="ignore"):
-        return pd.DataFrame(spread @ spread.T, labels, labels.view())
+    coefficients, labels = Estimates(fit.solution, covariance), coefficient_labels(fit)
+    errors = coefficients.std_error
+    with np.errstate(over="ignore", invalid="ignore"):
+        matrix = errors[:, None] * coefficients.correlation * errors
+    notes = doubts_about_errors(coefficients, labels)
+    return with_notes(pd.DataFrame(matrix, labels, labels.view()), notes)
 
 
 def model_matrix(fit: Fit) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Compare groups fairly: marginal means, slopes and pairs, each a row of L from the grid."""
+"""Compare groups fairly: their marginal means and slopes, each a row of L from the grid."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,19 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lm.arrays import Vector
-from course_lm.errors import CourseError, require_choice
+from course_lm.arrays import Matrix, Vector
+from course_lm.errors import CourseError, list_some
 from course_lm.formula.values import Numeric
 from course_lm.model.covariance import covariance_of
 from course_lm.model.estimates import Estimates
 from course_lm.model.fit import Fit
-from course_lm.model.grid import MAX_CELLS, Grid
-from course_lm.model.multiplicity import ADJUSTMENTS, adjusted
-from course_lm.model.support import warn_of_gaps
-from course_lm.model.tables import table
+from course_lm.model.grid import Grid, as_shown
+from course_lm.model.predictors import thresholds_of
+from course_lm.model.scales import on_original_scale
+from course_lm.model.support import described
 
 STEP = 1e-6
 """In standard deviations of x: the half-width of the difference that stands in for a slope."""
+CORNER = 0.05
+"""Slopes to the left and to the right that differ by this share are not one slope."""
 
 
 def marginal_means(
@@ -26,15 +28,17 @@ def marginal_means(
     factors: str | Sequence[str],
     *,
     at: Mapping[str, Any] | None = None,
+    original_scale: bool = False,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
 ) -> pd.DataFrame:
     """Return the model's mean for each level, with the other predictors made alike.
 
-    Other factors are averaged with equal weights, and numbers stand at their means. The table's
-    corner says so. The means are on the scale of the formula's response.
+    Other factors are averaged with equal weights, and numbers stand at their means, as a note
+    under the table says. A threshold such as ``I(x > 0)`` is a factor, unless ``at`` sets ``x``.
+    A nested factor is averaged over the levels that each outer level has.
     In R: ``emmeans::emmeans(fit, ~ factor)``.
 
     Parameters
@@ -44,6 +48,8 @@ def marginal_means(
         Columns of the data. The last changes fastest. A number can be one, if ``at`` has it.
     at : dict, optional
         A value, or a list of values, for any predictor.
+    original_scale : bool
+        Whether to undo the response's transform, as in ``predict``.
     level : float
     cov, lags, cluster
         As for ``coef_table``.
@@ -52,18 +58,22 @@ def marginal_means(
     --------
     >>> fit = clm.lm("body_mass_g ~ species + sex", clm.load_data("penguins"))
     >>> fit.marginal_means("species").round()
-    averaged over sex  estimate  std_error   lower   upper
+               estimate  std_error   lower   upper
     species
-    Adelie               3706.0       26.0  3655.0  3758.0
-    Chinstrap            3733.0       38.0  3658.0  3809.0
-    Gentoo               5084.0       29.0  5027.0  5141.0
+    Adelie       3706.0       26.0  3655.0  3758.0
+    Chinstrap    3733.0       38.0  3658.0  3809.0
+    Gentoo       5084.0       29.0  5027.0  5141.0
+    Averaged over sex.
     """
     covariance = covariance_of(fit, cov, lags, cluster)
     grid, names = grid_with(fit, factors, at)
-    if not names:
-        raise CourseError("Name at least one factor.")
-    means = Estimates(fit.solution, covariance, *grid.rows(names))
-    return described(means, grid.index(names), means.interval(level), grid.describe(names))
+    index, L, offset = cells_of(grid, names)
+    means = Estimates(fit.solution, covariance, L, offset)
+    columns, notes = means.columns() | means.interval(level), where_held(grid, names)
+    if original_scale:
+        columns = on_original_scale(fit, columns)
+        notes.append(f"Taken back from the scale of {fit.recipe.formula.response.label}.")
+    return described(means, index, columns, notes)
 
 
 def marginal_slopes(
@@ -73,13 +83,14 @@ def marginal_slopes(
     by: str | Sequence[str] | None = None,
     at: Mapping[str, Any] | None = None,
     level: float = 0.95,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
 ) -> pd.DataFrame:
     """Return how fast the model's mean changes with a number, overall or within each group.
 
-    On a curve, the slope is taken at the mean of ``x``, or where ``at`` says.
+    On a curve, the slope is taken at the mean of ``x``, or where ``at`` says. At a step or a
+    corner there is none.
     In R: ``emmeans::emtrends(fit, ~ by, var = "x")``.
 
     Parameters
@@ -98,99 +109,88 @@ def marginal_slopes(
     [32.8, 34.6, 54.6]
     """
     covariance = covariance_of(fit, cov, lags, cluster)
-    grid, names = grid_with(fit, [] if by is None else by, at)
-    grid, x = grid.knowing(x)
-    values, column = grid.values[x], fit.counted.columns.get(x)
-    if grid.is_group(x) or not isinstance(values, Numeric) or not isinstance(column, Numeric):
-        raise CourseError(f"{x} is a factor, so it has no slope. Use marginal_means or pairwise.")
-    if x not in names and len(values.values) > 1:
+    grid, names = grid_with(fit, by, at)
+    grid, x = ready_for_slopes(grid, x)
+    if x not in names and len(grid.labels(x)) > 1:
         names.append(x)
-    # A power of two can be added to x without rounding.
-    step = 2.0 ** np.ceil(np.log2(STEP * (np.nanstd(column.floats) or 1)))
-    (above, offset_above), (below, offset_below) = (
-        grid.holding(x, Numeric(values.floats + shift, values.kind)).rows(names)
-        for shift in (step, -step)
-    )
-    L, offset = (above - below) / (2 * step), (offset_above - offset_below) / (2 * step)
-    slopes, index = (
-        Estimates(fit.solution, covariance, L, offset),
-        grid.index(names) if names else pd.Index([x]),
-    )
-    return described(slopes, index, slopes.interval(level), grid.describe(names))
-
-
-def pairwise(
-    fit: Fit,
-    factor: str | Sequence[str],
-    *,
-    at: Mapping[str, Any] | None = None,
-    adjust: str = "tukey",
-    level: float = 0.95,
-    cov: str = "classical",
-    lags: int | None = None,
-    cluster: Any = None,
-) -> pd.DataFrame:
-    """Return the difference between each pair of marginal means, allowing for their number.
-
-    Holm's method has no intervals of its own, so it gets Bonferroni's.
-    In R: ``pairs(emmeans::emmeans(fit, ~ factor), reverse = TRUE)``, or ``TukeyHSD``.
-
-    Parameters
-    ----------
-    fit : LinearModel
-    factor : str or list of str
-        With several, their combinations are compared.
-    adjust : {"tukey", "holm", "bonferroni", "none"}
-    at, level, cov, lags, cluster
-        As for ``marginal_means``.
-
-    Examples
-    --------
-    >>> fit = clm.lm("body_mass_g ~ species", clm.load_data("penguins"))
-    >>> fit.pairwise("species")[["estimate", "p_value"]].round(2)
-                        estimate  p_value
-    Chinstrap - Adelie     32.43     0.88
-    Gentoo - Adelie      1375.35     0.00
-    Gentoo - Chinstrap   1342.93     0.00
-    """
-    covariance = covariance_of(fit, cov, lags, cluster)
-    require_choice("adjust", adjust, ADJUSTMENTS)
-    grid, names = grid_with(fit, factor, at)
-    L, offset = grid.rows(names)
-    if len(L) < 2 or len(L) ** 2 / 2 * L.shape[1] > MAX_CELLS:
-        raise CourseError(
-            f"There are {len(L):,} means: too {'few' if len(L) < 2 else 'many'} to pair."
-        )
-    first, second = np.triu_indices(len(L), k=1)
-    differences = Estimates(
-        fit.solution, covariance, L[second] - L[first], offset[second] - offset[first]
-    )
-    cells = [" ".join(map(str, cell)) if len(names) > 1 else cell for cell in grid.index(names)]
-    index = pd.Index([f"{cells[b]} - {cells[a]}" for a, b in zip(first, second, strict=True)])
-    return described(
-        differences, index, adjusted(differences, adjust, level, len(L)), grid.describe(names)
-    )
+    index, L, offset = cells_of(grid, names, slope=x)
+    slopes = Estimates(fit.solution, covariance, L, offset)
+    columns = slopes.columns() | slopes.interval(level) | slopes.tests()
+    return described(slopes, index, columns, where_held(grid, names))
 
 
 def grid_with(fit: Fit, wanted: Any, at: Mapping[str, Any] | None) -> tuple[Grid, list[str]]:
     """Return the grid, and its names for the predictors that label a table's rows."""
     grid, names = Grid.of(fit, at), []
-    for given in wanted if isinstance(wanted, list | tuple) else [wanted]:
+    for given in as_names(wanted):
         grid, name = grid.knowing(given)
         if not grid.is_group(name) and name not in (at or {}):
+            cuts = [repr(label) for label, columns in grid.thresholds.items() if name in columns]
+            other_way = f"name its factor, {list_some(cuts)}" if cuts else "use marginal_slopes"
             raise CourseError(
                 f"{name} is a number, not a factor. Choose its values, as in "
-                f"at={{{name!r}: [1, 2]}}, or use marginal_slopes."
+                f"at={{{name!r}: [1, 2]}}, or {other_way}."
             )
         names.append(name)
     return grid, list(dict.fromkeys(names))
 
 
-def described(
-    estimates: Estimates, index: pd.Index, more: dict[str, Vector], held: str
-) -> pd.DataFrame:
-    """Return the table, with what was held where written in its corner."""
-    warn_of_gaps(estimates, index, "an estimate of")
-    result = table(index, **estimates.columns(), **more)
-    result.columns.name = held or None
-    return result
+def as_names(given: Any) -> list[Any]:
+    """Accept no name, one, or several."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def cells_of(
+    grid: Grid, names: list[str], slope: str | None = None
+) -> tuple[pd.Index, Matrix, Vector]:
+    """Return the labels, L and the offset of each combination's mean, or else of its slope."""
+    if not names and slope is None:
+        raise CourseError("Name at least one factor.")
+    L, offset = grid.rows(names) if slope is None else slope_rows(grid, names, slope)
+    index = grid.index(names) if names else pd.Index([slope])
+    exists = grid.exists(names)
+    return index[exists], L[exists], offset[exists]
+
+
+def ready_for_slopes(grid: Grid, given: str) -> tuple[Grid, str]:
+    """Find a numeric predictor, and make its thresholds follow it."""
+    grid, x = grid.knowing(given)
+    if grid.is_group(x):
+        raise CourseError(f"{x} is a factor, so it has no slope. Use marginal_means or pairwise.")
+    return grid.holding(x, grid.values[x]), x
+
+
+def slope_rows(grid: Grid, names: list[str], x: str) -> tuple[Matrix, Vector]:
+    """Return how L and the offset change for each unit of x."""
+    values, column, fit = grid.values[x], grid.observed(x), grid.fit
+    assert isinstance(values, Numeric) and isinstance(column, Numeric)
+    spread = np.nanstd(column.floats) or 1
+    step = 2.0 ** np.ceil(np.log2(STEP * spread))  # a power of two is added without rounding
+    below, middle, above = (
+        np.column_stack(grid.holding(x, Numeric(values.floats + shift, values.kind)).rows(names))
+        for shift in (-step, 0, step)
+    )
+    left, right = (middle - below) / step, (above - middle) / step
+
+    # Each column's own spread over that of x is the size of slope to expect of it.
+    expected = np.append(fit.solution.aliasing.scale / np.sqrt(fit.nobs) / spread, 0)
+    allowed = CORNER * (np.abs(left) + np.abs(right) + expected) + 1e-14 * np.abs(middle) / step
+    is_broken, is_flat = (np.abs(right - left) > allowed).any(), not (left.any() or right.any())
+    if is_broken or is_flat:
+        cuts = [label for label, columns in thresholds_of(fit).items() if x in columns]
+        pairs = f"pairwise(fit, {cuts[0]!r})" if cuts else f"pairwise(fit, {x!r}, at=...)"
+        shape = "has a step or a corner" if is_broken else "does not change with it"
+        raise CourseError(
+            f"{x} has no slope at {list_some(list(map(as_shown, grid.labels(x))))}: the model "
+            f"{shape} there. Compare the two sides with {pairs}, or choose another place with at=."
+        )
+    slopes = (above - below) / (2 * step)
+    return slopes[:, :-1], slopes[:, -1]
+
+
+def where_held(grid: Grid, names: list[str]) -> list[str]:
+    """Return a note of where the other predictors stand, if there are any."""
+    held = grid.describe(names)
+    return [f"{held[0].upper()}{held[1:]}."] if held else []

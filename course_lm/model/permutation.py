@@ -3,6 +3,7 @@
 import numpy as np
 
 from course_lm.errors import CourseError, suggest
+from course_lm.model.covariance import require_independent_rows
 from course_lm.model.fit import Fit, require_residuals
 from course_lm.model.results import TestResult
 from course_lm.model.rows import q_matrix, weighted_residuals
@@ -34,6 +35,7 @@ def permutation_test(fit: Fit, term: str, nsim: int, *, rng: Seed = None) -> Tes
     (24.3, True)
     """
     require_residuals(fit, "A permutation test")
+    require_independent_rows(fit, "A permutation test")
     model = Submodel.whole(fit)
     free = {":".join(each): each for each, df in zip(*model.deletions()[:2], strict=True) if df}
     if not isinstance(term, str) or term not in free:

@@ -13,11 +13,11 @@ from course_lm.formula.table import Data, Table, rows_as_columns
 from course_lm.formula.values import EVERY_ROW, Rows
 from course_lm.model.covariance import covariance_of
 from course_lm.model.distributions import ratio, require_level
-from course_lm.model.estimates import Estimates
+from course_lm.model.estimates import Covariance, Estimates
 from course_lm.model.fit import Fit
 from course_lm.model.scales import on_original_scale
-from course_lm.model.support import warn_of_extrapolation, warn_of_gaps
-from course_lm.model.tables import table_with_gaps
+from course_lm.model.support import doubts_about_errors, warn_of_extrapolation, warn_of_gaps
+from course_lm.model.tables import table_with_gaps, with_notes
 
 
 def predict(
@@ -29,7 +29,7 @@ def predict(
     weights: Any = None,
     std_error: bool = False,
     original_scale: bool = False,
-    cov: str = "classical",
+    cov: str | None = None,
     lags: int | None = None,
     cluster: Any = None,
 ) -> pd.DataFrame:
@@ -72,7 +72,7 @@ def predict(
     0  163.1   85.8  240.4
     """
     covariance = covariance_of(fit, cov, lags, cluster)
-    require_options(interval, level, weights, cov, newdata)
+    require_options(interval, level, weights, newdata)
     rows: Rows
     if newdata is None:
         new = Table(pd.DataFrame(index=fit.sample.index))
@@ -94,9 +94,10 @@ def predict(
     warn_of_gaps(mean, new.index[rows], "a prediction for")
     if newdata is not None:
         warn_of_extrapolation(mean, new.index[rows])
+    notes = doubts_about_errors(mean, new.index[rows]) if interval or std_error else []
     if original_scale:
         columns = on_original_scale(fit, columns)
-    return table_with_gaps(new.index, rows, columns)
+    return with_notes(table_with_gaps(new.index, rows, columns), notes)
 
 
 def error_of_a_new_row(mean: Estimates, weights: Vector | float) -> Vector:
@@ -105,11 +106,21 @@ def error_of_a_new_row(mean: Estimates, weights: Vector | float) -> Vector:
     A new observation misses the true mean by its own error, and our estimate misses that mean too.
     The two are independent, so their variances add.
     """
+    require_classical(mean.covariance)
     own_error = ratio(mean.covariance.sigma, np.sqrt(weights))
     return np.hypot(mean.std_error, own_error)  # √(a² + b²)
 
 
-def require_options(interval: str | None, level: float, weights: Any, cov: str, new: Data) -> None:
+def require_classical(covariance: Covariance) -> None:
+    """Refuse a prediction interval from a robust covariance."""
+    if covariance.kind != "classical":
+        raise CourseError(
+            "A robust covariance says nothing of how one new observation scatters, so it cannot "
+            'give a prediction interval. Use interval="confidence", or model the variance.'
+        )
+
+
+def require_options(interval: str | None, level: float, weights: Any, new: Data) -> None:
     """Refuse options that do not go together."""
     require_level(level)
     if interval is not None:
@@ -118,11 +129,6 @@ def require_options(interval: str | None, level: float, weights: Any, cov: str, 
         raise CourseError('Weights matter only with interval="prediction".')
     if new is None and isinstance(weights, str):
         raise CourseError("Without new data, leave weights out: the fit's own are used.")
-    if interval == "prediction" and cov != "classical":
-        raise CourseError(
-            "A robust covariance says nothing of how one new observation scatters, so it cannot "
-            'give a prediction interval. Use interval="confidence", or model the variance.'
-        )
 
 
 def weights_of(fit: Fit, new: Table, weights: Any, is_new: bool) -> Vector:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from course_lm.arrays import Matrix, Vector
 from course_lm.errors import CourseError, name_rows
-from course_lm.formula.checks import by_label
+from course_lm.formula.checks import by_label, require_own_labels
 from course_lm.model.fit import Fit
 
 FULL_LEVERAGE = 1 - 1e-12
@@ -76,6 +76,19 @@ def explained_parts(fit: Fit) -> Vector:
     return fit.solution.weighted(parts)
 
 
+def as_columns(fit: Fit, given: Any) -> list[Any]:
+    """Return a list of columns, from one or several, each a name or the values themselves."""
+    if isinstance(given, pd.DataFrame):
+        return [column for _, column in given.items()]
+    if isinstance(given, np.ndarray) and given.ndim == 2:
+        return list(given.T)
+    # A list as long as the data is one column's values.
+    is_short_list = isinstance(given, list | tuple) and len(given) < fit.nobs
+    if is_short_list and all(isinstance(each, str) or np.ndim(each) == 1 for each in given):
+        return list(given)
+    return [given]
+
+
 def column_for_rows(fit: Fit, column: Any, what: str) -> pd.Series:
     """Return a column for the rows that count: one of the model's by name, or any from the data."""
     rows = fit.counted
@@ -89,6 +102,7 @@ def column_for_rows(fit: Fit, column: Any, what: str) -> pd.Series:
     if not pd.api.types.is_list_like(column) or np.ndim(column) != 1:
         raise CourseError(f'The {what} must be one column, such as data["firm"].')
     if isinstance(column, pd.Series) and not column.index.equals(rows.source.index):
+        require_own_labels(column, rows.source.index, what)
         return by_label(column, rows.index, what)
     column = column if isinstance(column, pd.Series) else pd.Series(np.asarray(column))
     if len(column) == len(rows.source.index):

@@ -7,11 +7,13 @@ import pandas as pd
 
 from course_lm.errors import CourseError, require_choice
 from course_lm.formula.terms import Term
-from course_lm.model.comparison import f_columns
-from course_lm.model.fit import Fit, penalised, require_fit, require_residuals
-from course_lm.model.fitting import AnyFit, refit, warn_of_doubts
+from course_lm.model.comparison import f_columns, use_robust_f
+from course_lm.model.covariance import AnyFit, estimated_for, with_covariance
+from course_lm.model.distributions import ratio
+from course_lm.model.fit import Fit, own_covariance, penalised, require_fit, require_residuals
+from course_lm.model.fitting import refit, warn_of_doubts
 from course_lm.model.submodels import Submodel, columns_of, keeps_its_coding
-from course_lm.model.tables import labels, table_with_counts
+from course_lm.model.tables import labels, table_with_counts, with_notes
 
 Move = tuple[float, Term]
 """The score after a term is dropped or added, and that term."""
@@ -36,10 +38,17 @@ def drop1(fit: Fit) -> pd.DataFrame:
     midarm    1   37.19     5.97
     """
     require_fit(fit)
-    terms, df, added = Submodel.whole(fit).deletions()
+    model = Submodel.whole(fit)
+    terms, df, added = model.deletions()
     aic = penalised(fit, np.hypot(fit.solution.residual_length, added), fit.rank - df, "aic")
     index = labels(tuple(":".join(term) for term in terms))
-    return table_with_counts(index, df=df, sum_sq=added**2, aic=aic, **f_columns(added**2, df, fit))
+    tests = f_columns(added**2, df, fit)
+    table = table_with_counts(index, df=df, sum_sq=added**2, aic=aic, **tests)
+    if not fit.robust:
+        return table
+    directions = map(model.own_directions, terms)
+    distances = [fit.robust.wald(own, model.space.effects @ own) for own in directions]
+    return with_notes(table, use_robust_f(table, ratio(distances, df), fit.robust))
 
 
 def step(fit: AnyFit, *, criterion: str = "aic", direction: str = "backward") -> AnyFit:
@@ -79,6 +88,7 @@ def step(fit: AnyFit, *, criterion: str = "aic", direction: str = "backward") ->
     if model.terms.keys() == set(fit.recipe.formula.terms):
         return fit
     chosen = refit(fit, in_the_fits_order(fit, list(model.terms)))
+    chosen = with_covariance(chosen, estimated_for(chosen, own_covariance(fit)))
     warn_of_doubts(chosen)
     return chosen
 

@@ -8,6 +8,7 @@ import pandas as pd
 from course_lm.arrays import Matrix, Positions, Vector
 from course_lm.errors import CourseError, require_choice, require_count, warn
 from course_lm.formula.storage import MAX_CELLS
+from course_lm.model.covariance import require_independent_rows
 from course_lm.model.estimates import with_aliased
 from course_lm.model.fit import Fit, coefficient_labels, require_residuals
 from course_lm.model.rows import fitted_values, leverage_below_one, q_matrix, weighted_residuals
@@ -94,6 +95,7 @@ def bootstrap(fit: Fit, nsim: int, *, rng: Seed = None, method: str = "rows") ->
     0.12
     """
     require_residuals(fit, "The bootstrap")
+    require_independent_rows(fit, "The bootstrap")
     require_choice("method", method, ("rows", "residuals"))
     random, q = generator(rng), q_matrix(fit)
     if method == "residuals":

@@ -1,20 +1,24 @@
-"""The best model of each size, from trying every subset of the terms."""
+"""The best model of each size, by a search that skips the subsets that cannot win."""
 
 import numpy as np
 import pandas as pd
 
-from course_lm.arrays import Matrix, Vector
+from course_lm.arrays import Positions, Vector
 from course_lm.errors import CourseError
 from course_lm.formula.terms import Term, write_formula
-from course_lm.model.fit import Fit, penalised, require_residuals
+from course_lm.model.estimates import Estimates
+from course_lm.model.fit import Fit, classical, penalised, require_residuals
+from course_lm.model.fitting import refit
 from course_lm.model.selection import in_the_fits_order
 from course_lm.model.submodels import Submodel, keeps_its_coding
-from course_lm.solver.householder import column_lengths
+from course_lm.solver.grouped import column_of
+from course_lm.solver.least_squares import solve
+from course_lm.solver.solution import Solution
+from course_lm.solver.subset_search import search
 
 MAX_TERMS = 24
-MAX_CELLS = 100_000_000
-NEARLY_DEPENDENT = 1e-5
-"""The search uses cross-products, which lose twice the digits that the triangle does."""
+WIDE = 10
+"""Terms with more columns are searched first, while there are few subsets to hold them."""
 
 
 def best_subsets(fit: Fit) -> pd.DataFrame:
@@ -35,90 +39,73 @@ def best_subsets(fit: Fit) -> pd.DataFrame:
     'length ~ nitrogen + phosphor + potassium'
     """
     require_residuals(fit, "Selection")
-    formula, spans = fit.recipe.formula, fit.recipe.layout.columns
-    terms = sorted(spans, key=lambda term: -len(spans[term]))  # the widest first takes least memory
-    sse = sse_of_every_subset(cross_products(fit, terms), [len(spans[term]) for term in terms])
-    sizes = sizes_of_subsets(terms)
-    rows = {}
-    for size in range(not fit.has_intercept, len(terms) + 1):
-        candidates = np.flatnonzero(sizes == size)
-        best = candidates[sse[candidates].argmin()]
-        chosen = in_the_fits_order(fit, [t for bit, t in enumerate(terms) if best >> bit & 1])
-        if not keeps_its_coding(fit, chosen):
-            raise CourseError(
-                "Dropping terms would change how the factors are coded. Give the model an "
-                "intercept, and each interaction its lower terms."
-            )
-        text = write_formula(formula.response.label, chosen, fit.has_intercept, formula.offsets)
-        rows[size] = {"formula": text, **scores(Submodel.of(fit, chosen))}
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="terms"))
-
-
-def scores(model: Submodel) -> dict[str, float]:
-    """Judge one subset in five ways."""
-    fit, length, p = model.fit, model.space.residual_length, model.space.rank
-    variance_of_y = fit.ss_total / (fit.nobs - fit.has_intercept)
-    return {
-        "ss_residual": length**2,
-        "adj_r_squared": 1 - length**2 / (fit.nobs - p) / variance_of_y
-        if p > fit.has_intercept
-        else 0.0,
-        "cp": (length / fit.rse) ** 2 - fit.nobs + 2 * p,
-        "aic": penalised(fit, length, p, "aic"),
-        "bic": penalised(fit, length, p, "bic"),
-    }
-
-
-def cross_products(fit: Fit, terms: list[Term]) -> Matrix:
-    """Return the correlations of the terms' columns and the response."""
-    spans, solution = fit.recipe.layout.columns, fit.solution
-    widths = np.cumsum([1, *(len(spans[term]) for term in terms[::-1])])[::-1]
-    if len(terms) > MAX_TERMS or (2.0 ** np.arange(len(widths)) * widths**2).max() > MAX_CELLS:
+    formula, terms = fit.recipe.formula, in_search_order(fit)
+    if len(terms) > MAX_TERMS:
         raise CourseError(
-            f"best_subsets takes up to {MAX_TERMS} terms, or fewer with wide factors, and this "
-            f"model has {len(terms)}. Use step."
+            f"best_subsets takes up to {MAX_TERMS} terms, and this has {len(terms)}. Use step."
         )
-    order = [column for term in terms for column in spans[term]]
-    centred = solution.triangle[int(fit.has_intercept) :]
-    lengths = column_lengths(centred)
-    if (column_lengths(solution.root.T) * lengths[solution.kept])[int(fit.has_intercept) :].max(
-        initial=0
-    ) > 1 / NEARLY_DEPENDENT:
-        raise CourseError(
-            "The columns are too nearly dependent to rank the subsets. Centre them, or use poly()."
-        )
-    scaled = (
-        centred / np.where(lengths > 1e-11 * column_lengths(solution.triangle), lengths, np.inf)
-    )[:, [*order, -1]]
-    return scaled.T @ scaled
+    parts = [[i for i, lower in enumerate(terms) if set(lower) < set(term)] for term in terms]
+    recoded = [
+        term
+        for term, lower in zip(terms, parts, strict=True)
+        if not keeps_its_coding(fit, [*(terms[i] for i in lower), term])
+    ]
+    solution, spans = with_every_level(fit, recoded)
+    winners = search(solution, fit.has_intercept, [spans[term] for term in terms], parts)
+    first_size = 0 if fit.has_intercept else 1
+    places, lengths, ranks = zip(*winners[first_size:], strict=True)
+    subsets = [in_the_fits_order(fit, [terms[i] for i in chosen]) for chosen in places]
+    if recoded:
+        require_as_searched(fit, subsets, ranks)
+    response = formula.response.label
+    texts = [write_formula(response, each, fit.has_intercept, formula.offsets) for each in subsets]
+    columns = {"formula": texts, **scores(fit, np.array(lengths), np.array(ranks))}
+    return pd.DataFrame(columns, pd.Index(np.arange(first_size, len(terms) + 1), name="terms"))
 
 
-def sse_of_every_subset(products: Matrix, widths: list[int]) -> Vector:
-    """Return SSE / SST for each subset. Subset number s has term i if bit i of s is 1.
+def in_search_order(fit: Fit) -> list[Term]:
+    """Put the terms that matter most first: a subset without them is soon seen to be hopeless."""
+    spans = fit.recipe.layout.columns
+    t = np.nan_to_num(Estimates(fit.solution, classical(fit)).t_value)
+    return sorted(
+        spans, key=lambda term: (len(term), len(spans[term]) <= WIDE, -np.sum(t[spans[term]] ** 2))
+    )
 
-    Each term doubles the list of models: those without it, and those with it. A model is held as
-    the cross-products that are left of the later columns, once its own are regressed out.
+
+def with_every_level(fit: Fit, recoded: list[Term]) -> tuple[Solution, dict[Term, range]]:
+    """Give these terms a column for every level, as they have when other terms are left out.
+
+    In ``y ~ 0 + a + b``, ``b`` lacks its first level only for as long as ``a`` is there.
     """
-    models = products[:, :, None]
-    for width in widths:
-        without = models[width:, width:]
-        for _ in range(width):
-            pivot, row = models[0, 0], models[0, 1:]
-            slopes = row / np.where(
-                pivot > NEARLY_DEPENDENT**2 / 10, pivot, np.inf
-            )  # or it is aliased
-            models = models[1:, 1:] - slopes[:, None] * row
-        models = np.concatenate([without, models], axis=2)
-    return models[0, 0]
+    spans, rows = dict(fit.recipe.layout.columns), fit.counted
+    if not recoded:
+        return fit.solution, spans
+    blocks, width = [np.asarray(rows.x)], fit.solution.width
+    for term in recoded:
+        blocks.append(np.asarray(refit(fit, [term]).counted.x)[:, int(fit.has_intercept) :])
+        spans[term] = range(width, width + blocks[-1].shape[1])
+        width = spans[term].stop
+    xy = np.column_stack([*blocks, column_of(rows.xy, -1)])
+    return solve(xy, rows.weights, fit.has_intercept), spans
 
 
-def sizes_of_subsets(terms: list[Term]) -> Vector:
-    """Count each subset's terms. One with an interaction that lacks a lower term gets -1."""
-    sizes = np.zeros(1, dtype=np.int8)
-    for _ in terms:
-        sizes = np.concatenate([sizes, sizes + 1])
-    by_term = sizes.reshape([2] * len(terms)).T  # an axis for each term: without it, and with it
-    for i, term in enumerate(terms):
-        for j in (j for j, lower in enumerate(terms) if set(lower) < set(term)):
-            np.moveaxis(by_term, (i, j), (0, 1))[1, 0] = -1
-    return sizes
+def require_as_searched(fit: Fit, subsets: list[list[Term]], ranks: tuple[int, ...]) -> None:
+    """Refuse the rare formula to which R's rules give fewer columns than its terms have levels."""
+    if any(Submodel.of(fit, s).space.rank != rank for s, rank in zip(subsets, ranks, strict=True)):
+        raise CourseError(
+            "How the factors are coded depends on which terms are dropped, so the subsets cannot "
+            "be ranked. Give each interaction its lower terms."
+        )
+
+
+def scores(fit: Fit, lengths: Vector, p: Positions) -> dict[str, Vector]:
+    """Judge subsets in five ways, from their √SSE and their ranks."""
+    variance_of_y = fit.ss_total / (fit.nobs - fit.has_intercept)
+    adjusted = 1 - lengths**2 / (fit.nobs - p) / variance_of_y
+    return {
+        "ss_residual": lengths**2,
+        "adj_r_squared": np.where(p > fit.has_intercept, adjusted, 0),
+        "cp": (lengths / fit.rse) ** 2 - fit.nobs + 2 * p,
+        "aic": penalised(fit, lengths, p, "aic"),
+        "bic": penalised(fit, lengths, p, "bic"),
+    }

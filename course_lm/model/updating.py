@@ -1,21 +1,24 @@
 """Fit a model again with a changed formula or other data."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
+from course_lm.arrays import Vector
 from course_lm.errors import CourseError
 from course_lm.formula.advice import advising
+from course_lm.formula.checks import by_label
 from course_lm.formula.parser import tokenize
 from course_lm.formula.recipe import prepare
 from course_lm.formula.table import Data, Table
 from course_lm.formula.terms import Formula, expand, write_formula
-from course_lm.model.fit import require_fit
-from course_lm.model.fitting import AnyFit, fit_design
+from course_lm.model.covariance import AnyFit
+from course_lm.model.estimates import Clusters
+from course_lm.model.fit import Fit, own_covariance, require_fit
+from course_lm.model.fitting import fit_design
 
 
 def update(fit: AnyFit, formula: str, data: Data) -> AnyFit:
-    """Return the model with a changed formula, and the same weights and contrasts.
+    """Return the model with a changed formula, and the same weights, contrasts and covariance.
 
     In R: ``update(fit, . ~ . - age, data = data)``.
 
@@ -25,7 +28,8 @@ def update(fit: AnyFit, formula: str, data: Data) -> AnyFit:
     formula : str
         A dot on either side stands for what the model has there.
     data : DataFrame or dict of columns
-        A fit keeps only the rows and columns that it used, so give the table again.
+        A fit keeps only the rows and columns that it used, so give the table again. Weights and
+        clusters that were not given by a column's name follow the rows' labels.
 
     Examples
     --------
@@ -41,7 +45,12 @@ def update(fit: AnyFit, formula: str, data: Data) -> AnyFit:
         new = expand(text, table.names)
     text = write_formula(new.response.label, new.terms, new.has_intercept, new.offsets)
     contrasts = {k: v for k, v in fit.recipe.contrasts.items() if k in new.predictors}
-    return fit_design(type(fit), *prepare(text, table, weights_for(fit, table), contrasts))
+    weights, own = fit.sample.source.weights, own_covariance(fit)
+    if isinstance(weights, np.ndarray):
+        weights = carried_over(weights, fit, table, "weights")
+    clusters = [clusters_for(each, fit, table) for each in own.clusters] or None
+    recipe, sample = prepare(text, data, weights, contrasts, also_keep=clusters)
+    return fit_design(type(fit), recipe, sample, own.kind, own.lags, clusters)
 
 
 def without_dots(change: str, old: Formula) -> str:
@@ -69,9 +78,42 @@ def without_dots(change: str, old: Formula) -> str:
     return f"{left.strip() or old.response.label} ~ {right}"
 
 
-def weights_for(fit: AnyFit, table: Table) -> Any:
-    """Return the fit's weights: a column's name, or a value for each row, matched by its label."""
-    source = fit.sample.source
-    if source.weights is None or isinstance(source.weights, str):
-        return source.weights
-    return pd.Series(source.weights, source.index)
+def clusters_for(clusters: Clusters, fit: Fit, table: Table) -> str | pd.Series:
+    """Return the name of the clusters' column, or else the cluster of each of a table's rows."""
+    if clusters.is_by_name:
+        return clusters.name
+    groups = np.full(len(fit.sample.source.index), np.nan)
+    groups[fit.counted.rows] = clusters.groups
+    return carried_over(groups, fit, table, "clusters").rename(clusters.name)
+
+
+def carried_over(values: Vector, fit: Fit, table: Table, what: str) -> pd.Series:
+    """Move a value for each row of the fit's table to the rows of another, by their labels."""
+    source = fit.sample.source.index
+    old_rows = by_label(pd.Series(np.arange(len(source)), source), table.index, what).to_numpy()
+    place_in_fit = np.full(len(source), -1)
+    place_in_fit[fit.sample.rows] = np.arange(len(fit.sample.index))
+    now = np.flatnonzero(place_in_fit[old_rows] >= 0)
+    before, carried = place_in_fit[old_rows[now]], values[old_rows]
+
+    # After reset_index a label stands on another row. So the model's columns must be as they
+    # were: all of them, or enough to tell apart the rows whose values differ.
+    shared = [name for name in fit.sample.columns if name in table.keys]
+    unchanged = {}
+    for name in shared:
+        old = pd.Series(fit.sample.columns[name].take(before).to_pandas()).astype(object)
+        if old.equals(pd.Series(table.column(name).take(now).to_pandas()).astype(object)):
+            unchanged[name] = old
+    if not unchanged or (len(unchanged) < len(shared) and not decide(unchanged, carried[now])):
+        raise CourseError(
+            f"The {what} were given for the rows of another table, and in this one the same labels "
+            f"hold other values, as after reset_index. Put the {what} in a column, and give lm "
+            "its name."
+        )
+    return pd.Series(carried, table.index)
+
+
+def decide(columns: dict[str, pd.Series], values: Vector) -> bool:
+    """Tell whether rows that agree in these columns always have the same value."""
+    groups = pd.Series(values).groupby(list(columns.values()), dropna=False, sort=False)
+    return bool((groups.nunique() <= 1).all())

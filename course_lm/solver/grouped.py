@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lm.arrays import Matrix, Positions
+from course_lm.arrays import Matrix, Positions, Vector
 
 
 @dataclass(frozen=True)
@@ -60,3 +60,15 @@ def some_rows(matrix: Tall, rows: Positions) -> Tall:
     if isinstance(matrix, np.ndarray):
         return matrix.T[:, rows].T
     return GroupedRows(matrix.shared, matrix.group[rows], matrix.own[rows], matrix.own_columns)
+
+
+def take_out_means(
+    columns: Matrix, group: Positions, n_groups: int, weights: Vector | None
+) -> tuple[Matrix, Vector]:
+    """Subtract each group's means from the columns, in place. Return them, and the sizes."""
+    sizes, means = np.bincount(group, weights, n_groups), np.empty((columns.shape[1], n_groups))
+    for values, mean in zip(columns.T, means, strict=True):
+        sums = np.bincount(group, values if weights is None else values * weights, n_groups)
+        mean[:] = sums / np.where(sizes, sizes, 1)
+        values -= mean[group]
+    return means.T, sizes

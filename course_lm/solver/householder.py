@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from course_lm.arrays import Matrix, Vector
-from course_lm.solver.grouped import GroupedRows, Tall
+from course_lm.solver.grouped import GroupedRows, Tall, take_out_means
 
 BLOCK_ROWS = 3000  # not a power of two, which would put every column in the same cache lines
 
@@ -49,14 +49,10 @@ def fewer_rows(matrix: GroupedRows, centre: Vector, weights: Vector | None) -> M
     Within a group the rows differ only in their own columns, so what is left is narrow.
     """
     n_groups, columns = len(matrix.shared), matrix.own_columns
-    sizes = np.bincount(matrix.group, weights, n_groups)
     left = matrix.own - centre[columns]
     rows = np.zeros((n_groups + len(columns), matrix.shape[1]), order="F")
     rows[:n_groups] = matrix.shared - centre
-    for column, values in zip(columns, left.T, strict=True):
-        sums = np.bincount(matrix.group, values if weights is None else values * weights, n_groups)
-        rows[:n_groups, column] = means = sums / np.where(sizes, sizes, 1)
-        values -= means[matrix.group]
+    rows[:n_groups, columns], sizes = take_out_means(left, matrix.group, n_groups, weights)
     rows[:n_groups] *= np.sqrt(sizes)[:, None]
     rows[n_groups:, columns] = triangularise(left, weights=weights)
     return rows

@@ -5,11 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import blas
 
 from course_lm.arrays import Mask, Matrix, Positions, Vector
 from course_lm.solver.aliasing import Aliasing
-from course_lm.solver.grouped import GroupedRows, Tall, column_of, without_last_column
+from course_lm.solver.grouped import (
+    GroupedRows,
+    Tall,
+    column_of,
+    take_out_means,
+    without_last_column,
+)
 from course_lm.solver.householder import column_lengths, row_blocks, row_lengths, triangularise
 from course_lm.solver.rank import ALIASED, Factorisation, factorise, uncentre
 from course_lm.solver.space import Space
@@ -107,6 +114,20 @@ class Solution:
         for rows, block in self._centred(L):
             yield rows, (self._factor.inverse.T @ block.T).T
 
+    def q_in_parts(self, x: GroupedRows) -> tuple[Matrix, Matrix]:
+        """Return a narrow ``within`` and a small ``basis``, from which X R⁻¹ could be written out.
+
+        Row i of it is ``basis[x.group[i]] + within[i] @ basis[len(x.shared):]``.
+        """
+        columns, n_groups = x.own_columns, len(x.shared)
+        rows = np.zeros((n_groups + len(columns), self.width))
+        rows[:n_groups] = x.shared - self._centre[:-1]
+        left = x.own - self._centre[columns]
+        rows[:n_groups, columns] = take_out_means(left, x.group, n_groups, self._weights)[0]
+        # Orthonormal columns, so that no digits cancel when the parts are multiplied.
+        within, rows[n_groups:, columns] = np.linalg.qr(left)
+        return within, sparse.csr_array(rows[:, self.kept]) @ self._factor.inverse
+
     def unit_errors(self, L: Tall) -> Vector:
         """Return √(l (X'X)⁻¹ l') for each row: the standard error of lβ̂ if σ were 1."""
         errors = np.empty(len(L))
@@ -155,6 +176,11 @@ class Solution:
         if self._centre.any():  # the slopes are the same about the centre, but the intercept is not
             first = self._factor.triangle[0]
             coef[0] = (first[-1] - first[1:-1] @ coef[1:]) / first[0]
+        if isinstance(L, GroupedRows):
+            every_coef = np.zeros(self.width)
+            every_coef[self.kept] = coef
+            own_part = (L.own - self._centre[L.own_columns]) * every_coef[L.own_columns]
+            return (L.shared @ every_coef)[L.group] + own_part.sum(axis=1)
         for rows, block in self._centred(L):
             block *= coef
             heights[rows] = block.sum(axis=1)  # unlike BLAS, this treats equal rows equally

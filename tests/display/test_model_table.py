@@ -61,7 +61,8 @@ def test_each_number_is_that_of_statsmodels_in_its_own_row_and_column(mixed, cov
             spread = theirs.conf_int(0.1).loc[name] if intervals else [theirs.bse[name]]
             shown = np.array([above[column], *below[column][1:-1].split(",")], dtype=float)
             assert_allclose(shown, [theirs.params[name], *spread], atol=1e-6)
-        foot = [float(row[column]) for row in table.foot]
+        assert table.foot[3] == ["Weights", "w", "w"]
+        foot = [float(row[column]) for row in table.foot[:3]]
         assert_allclose(foot, [theirs.nobs, theirs.rsquared, theirs.scale**0.5], atol=5e-4)
 
 
@@ -120,3 +121,40 @@ def test_a_word_table_gives_long_labels_more_of_the_page(mixed):
     page = document.sections[0]
     assert labels > 2 * numbers
     assert labels + numbers <= page.page_width - page.left_margin - page.right_margin
+
+
+@pytest.mark.parametrize("error", [np.nan, 0, 4e-12, 82517.2])
+def test_a_large_number_is_written_out_whatever_its_error(error):
+    assert rounded(82517.2, error, 3) == "82517"
+
+
+def test_fixed_effects_take_one_row_and_the_methods_are_stated(mixed):
+    data = mixed.assign(firm=np.arange(len(mixed)) % 25, year=np.arange(len(mixed)) % 11)
+    fits = clm.lm("y ~ x + b", data), clm.lm("y ~ x + factor(firm)", data, cluster="year")
+    table = clm.model_table(*fits, statistics=["n"])
+    assert table.foot == [
+        ["firm", "no", "yes"],
+        ["n", "60", "60"],
+        ["Standard errors", "classical", "clustered"],
+        ["Clusters: year", "", "11"],
+    ]
+    assert len(clm.model_table(*fits, omit=[]).body) == len(table.body) + 2 * 24
+    assert [row[0] for row in fits[0].model_table(omit=["b", "(Intercept)"]).body] == ["x", ""]
+
+
+def test_labels_are_set_apart_and_can_be_renamed(mixed):
+    fit = clm.lm("y ~ `my b` * x", mixed.assign(**{"my b": mixed.b}))
+    assert [row[0] for row in fit.model_table().body[2::2]] == ["my b: wet", "x", "my b: wet × x"]
+    table = fit.model_table(labels={"my b": "Soil", "wet": "moist", "x": "Dose", "y": "Yield"})
+    assert (table.head[1][1], table.body[-2][0]) == ("Yield", "Soil: moist × Dose")
+    for option in ({"labels": {"xx": "Dose"}}, {"omit": "xx"}):
+        with pytest.raises(clm.CourseError, match="Did you mean 'x'"):
+            fit.model_table(**option)
+
+
+def test_stars_count_the_limits_that_p_is_below(mixed):
+    fit = clm.lm("y ~ x + a + w + gap", mixed)
+    table = fit.model_table(stars=[0.01, 0.5])
+    expected = (fit.p_value < 0.01).astype(int) + (fit.p_value < 0.5)
+    assert [row[1].count("*") for row in table.body[::2]] == expected.tolist()
+    assert table.note.endswith("* p < 0.5, ** p < 0.01.")

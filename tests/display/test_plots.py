@@ -121,3 +121,26 @@ def test_a_qq_label_covers_no_dot_and_no_other_label(name, formula, prefix):
     for box in boxes:
         assert not box.padded(2).count_contains(ax.transData.transform(points(ax).T))
         assert box.count_overlaps(boxes) == 1
+
+
+def test_an_effect_shows_each_groups_data_and_stays_within_it(mixed):
+    ax = clm.lm("log(y) ~ b * x", mixed).plot_effect("x", by="b", original_scale=True)
+    for i, (_, rows) in enumerate(mixed.groupby("b")):
+        x, y = ax.lines[i].get_xydata().T
+        assert_allclose(x[[0, -1]], [rows.x.min(), rows.x.max()])
+        assert_allclose(y, np.exp(np.polyval(np.polyfit(rows.x, np.log(rows.y), 1), x)))
+        assert_allclose(ax.collections[2 * i + 1].get_offsets(), rows[["x", "y"]])
+    assert ax.get_ylabel() == "y"
+
+
+def test_a_column_of_zeros_and_ones_is_drawn_as_two_means(mixed):
+    ax = clm.lm("y ~ treated", mixed.assign(treated=mixed.ok.astype(int))).plot_effect("treated")
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["0", "1"]
+    assert_allclose(ax.lines[0].get_ydata(), mixed.groupby("ok").y.mean())
+
+
+def test_the_coefficients_to_draw_can_be_chosen(mixed):
+    fit = clm.lm("y ~ x + b + z", mixed)
+    ax = fit.plot_coefficients(["z", "b"], labels={"z": "Depth"})
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["Depth", "b: wet"]
+    assert_allclose(ax.lines[-1].get_xdata(), fit.coef[["z", "bwet"]])

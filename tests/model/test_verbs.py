@@ -1,6 +1,7 @@
 """The rules that hold for every function of a fit."""
 
 import inspect
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def test_the_methods_of_a_fit_are_exactly_the_functions_that_take_one():
 def test_the_fit_comes_first_and_shared_options_have_one_form(name):
     options = OPTIONS[name]
     assert next(iter(options)) == "fit"
-    for option, default in {"rng": None, "level": 0.95, "cov": "classical", "ax": None}.items():
+    for option, default in {"rng": None, "level": 0.95, "cov": None, "ax": None}.items():
         if option in options:
             assert options[option].kind is inspect.Parameter.KEYWORD_ONLY
             assert options[option].default == default
@@ -89,3 +90,10 @@ def test_missing_rows_zero_weights_and_an_aliased_column_change_nothing(mixed, n
 def test_a_type_3_table_refuses_an_aliased_column_by_name(mixed):
     with pytest.raises(clm.CourseError, match="sum is aliased"):
         clm.lm("y ~ x + z + sum", mixed).anova(type=3)
+
+
+def test_the_version_is_the_projects():
+    assert (
+        f'\nversion = "{clm.__version__}"'
+        in (Path(__file__).parents[2] / "pyproject.toml").read_text()
+    )

@@ -97,7 +97,7 @@ def test_step(case, r):
 @cases("full")
 def test_the_summary_has_rs_lines(case, r):
     fit, _ = fit_of(case)
-    ours = [line.split() for line in str(fit.summary()).splitlines()]
+    ours = [line.removesuffix("†").split() for line in str(fit.summary()).splitlines()]
     start = next(i for i, line in enumerate(r["text"]) if line.startswith("Coefficients"))
     for line in r["text"][start:]:
         if not line.startswith("Signif"):  # whose quotes depend on R's locale

@@ -13,6 +13,7 @@ PAGE = (INSTALLED / "book" / "reference" / "from-r.md").read_text("utf-8")
 
 
 def test_every_call_in_the_two_column_tables_runs(mixed):
+    mixed = mixed.assign(g=mixed.index % 12, h=mixed.index // 5)
     formulas = {"fit": "y ~ x + z", "small": "y ~ x", "two": "y ~ a * b + x"}
     names = {name: clm.lm(formula, mixed) for name, formula in formulas.items()}
     calls = re.findall(r"(?m)^\| `[^`]+` \| `([^`]+)` \|$", PAGE)

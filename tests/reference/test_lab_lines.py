@@ -38,7 +38,7 @@ def both(test):
 def test_a_line_gives_rs_result(line, theirs):
     d = pd.read_csv(HERE / f"{line.data}.csv")
     fit = clm.lm(line.formula, d, weights=line.weights or None)
-    ours = eval(line.ours, globals() | {"d": d, "fit": fit})
+    ours = eval(line.ours, globals() | {"d": d, "fit": fit, "line": line})
     if isinstance(theirs[0], str):
         assert list(ours) == theirs
     else:
