@@ -27,6 +27,21 @@ def wide_factors():
         lambda: first_slope("y ~ x0 + x1 + g", data),
         {"pyfixest, slopes only": lambda: pyfixest.feols("y ~ x0 + x1 | g", data).coef()["x0"]},
     )
+    for name, ours, theirs in [
+        ("HC1", {"cov": "HC1"}, "HC1"),
+        ("clustered", {"cluster": "g"}, {"CRV1": "g"}),
+    ]:
+        race(
+            f"the same, with {name} errors",
+            lambda ours=ours: clm.lm("y ~ x0 + x1 + g", data, **ours).coef_table().iat[1, 0],
+            {
+                "pyfixest, slopes only": lambda theirs=theirs: pyfixest.feols(
+                    "y ~ x0 + x1 | g", data, vcov=theirs
+                ).coef()["x0"]
+            },
+        )
+    eighty = with_factors(2_000, g=80)
+    race("`pairwise`, 80 levels", lambda: clm.lm("y ~ x0 + g", eighty).pairwise("g"))
     numbers, formula = study(10_000, 1_935)
     as_wide = {"ours on 1,935 numeric columns": lambda: first_slope(formula, numbers) and None}
     one, two = with_factors(10_000, g=2_000), with_factors(10_000, a=44, b=44)
