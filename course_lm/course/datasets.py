@@ -36,4 +36,4 @@ def load_data(name: str) -> pd.DataFrame:
 def table_as_saved(path: Path, saved: tuple[int, int]) -> pd.DataFrame:
     from course_lm.reading.reader import read_data
 
-    return read_data(path)
+    return read_data(path, check_values=False)  # a course may plant faults for students to find

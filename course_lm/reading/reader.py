@@ -46,6 +46,7 @@ def read_data(
     dayfirst: bool | None = None,
     yearfirst: bool = False,
     totals: bool = True,
+    check_values: bool = True,
 ) -> pd.DataFrame:
     """Read a table from delimited text, a workbook (.xlsx, .xls, .ods), Stata or SPSS (.dta, .sav).
 
@@ -88,6 +89,8 @@ def read_data(
         Whether 23/01/05 is in 2023.
     totals : bool
         Whether to look for, and refuse, rows of totals and notes.
+    check_values : bool
+        Whether to ask about codes such as -999, second spellings, units and durations.
 
     Examples
     --------
@@ -121,7 +124,7 @@ def read_data(
     columns = name_columns(cut if kept.all() else [column[kept] for column in cut], doubts)
 
     # Type each column.
-    columns = {name: mended(name, column, said, doubts) for name, column in columns.items()}
+    columns = {n: mended(n, column, said, doubts, check_values) for n, column in columns.items()}
     texts = {name: column for name, column in columns.items() if isinstance(column, Text)}
     numeric = {n: c for n, c in texts.items() if n not in text and holds_numbers(c, said.gaps(n))}
     mark = decimal or find_mark(list(numeric.values()), mark, doubts)
@@ -138,7 +141,7 @@ def read_data(
             table[name] = read_words(column, gaps, as_text=name in text)
             if "NA" not in said.marks(name) + said.kept(name):
                 query_na(column, doubts)
-            if name not in (*text, ROW_NAMES):
+            if check_values and name not in (*text, ROW_NAMES):
                 query_spellings(column, gaps + said.kept(name), doubts)
 
     # Check the rows, and then the values of those that are observations.
@@ -147,8 +150,9 @@ def read_data(
     numbers.pop(ROW_NAMES, None)
     if totals and not is_labelled:
         doubts.other_rows = other_rows(texts, numbers, doubts.records)
-    for name, values in numbers.items():
-        query_codes(name, values, numbers_among(said.kept(name)), doubts)
+    if check_values:
+        for name, values in numbers.items():
+            query_codes(name, values, numbers_among(said.kept(name)), doubts)
     doubts.refuse(os.fspath(path), given)
     return with_row_names(pd.DataFrame(table, copy=False))
 
@@ -157,7 +161,7 @@ DEFAULTS: dict[str, Any] = (read_data.__kwdefaults__ or {}) | {"skip_lines": [],
 ABOUT_LAYOUT = {"sep", "encoding", "sheet", "header", "names", "skip_lines"}
 
 
-def mended(name: str, column: Any, said: Said, doubts: Doubts) -> Any:
+def mended(name: str, column: Any, said: Said, doubts: Doubts, may_ask: bool) -> Any:
     """Make the caller's replacements in a column of text, and take any unit out of its cells."""
     if not isinstance(column, Text):
         return column
@@ -166,7 +170,9 @@ def mended(name: str, column: Any, said: Said, doubts: Doubts) -> Any:
     if name in (*said.text, ROW_NAMES):
         return column
     gaps = said.gaps(name)
-    unit = said.units.get(name) or query_unit(column, gaps, doubts)
+    unit = said.units.get(name)
+    if may_ask and not unit:
+        unit = query_unit(column, gaps, doubts)
     if unit and column.mostly(DURATION.fullmatch, gaps):
         return read_durations(column, unit, gaps, doubts)
     return without_unit(column, unit) if unit else column

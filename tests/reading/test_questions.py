@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import course_lm as clm
+from course_lm.course.datasets import table_as_saved
 from course_lm.reading import cells
 
 
@@ -196,3 +197,8 @@ def test_a_label_can_be_a_gap_and_a_damaged_file_is_named(labelled):
     Path(path).write_bytes(Path(path).read_bytes()[:60])
     with pytest.raises(clm.CourseError, match="cannot be read as a file of"):
         clm.read_data(path)
+
+
+def test_a_courses_own_data_set_keeps_the_faults_that_it_was_given(tmp_path):
+    columns = {"dose": ["5 mg", "10 mg"] * 2, "sex": list("MmFF"), "age": [20, 21, 22, -999]}
+    assert table_as_saved(tmp_path / saved(**columns), (0, 0)).to_dict("list") == columns
