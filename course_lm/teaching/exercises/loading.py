@@ -59,6 +59,7 @@ def checked(exercise: Exercise) -> Exercise:
         return exercise
     name, needed = type(exercise).__name__, ["id", "title", "hint", "explanation", "__doc__"]
     if isinstance(exercise, Choice):
+        letter_the_options(exercise)
         needed += ["options", "why_not"] if type(exercise).slips is Choice.slips else ["options"]
     needed += ["rubric"] if isinstance(exercise, Written) else []
     if absent := [field for field in needed if not getattr(exercise, field, None)]:
@@ -69,6 +70,13 @@ def checked(exercise: Exercise) -> Exercise:
     if fault := setting_fault(exercise):
         raise CourseError(f"In the exercise {name}, {fault}.")
     return exercise
+
+
+def letter_the_options(exercise: Choice) -> None:
+    """Options in a list are a, b, c and so on."""
+    options = getattr(exercise, "options", None)
+    if isinstance(options, list | tuple):
+        type(exercise).options = {chr(ord("a") + n): text for n, text in enumerate(options)}
 
 
 def setting_fault(exercise: Exercise) -> str | None:
@@ -83,11 +91,15 @@ def setting_fault(exercise: Exercise) -> str | None:
     if isinstance(exercise, Numbers) and exercise.labels == Number.labels:
         return "labels must name each of the numbers"
     if isinstance(exercise, Choice):
+        if not isinstance(exercise.options, dict):
+            return 'options must be a list of texts, or a dict such as {"a": "...", "b": "..."}'
+        if not isinstance(getattr(exercise, "why_not", {}), dict):
+            return 'why_not must give the feedback by letter, as in {"b": "...", "c": "..."}'
         letters, correct = exercise.options.keys(), getattr(exercise, "correct", None)
         if not all(re.fullmatch("[a-z]", str(letter)) for letter in letters):
             return "each option needs one small letter"
-        if type(exercise).solve is Choice.solve and correct not in letters:
-            return "correct must be the letter of one of the options"
+        if type(exercise).solve is Choice.solve and correct not in list(letters):
+            return f"correct must be the letter of one of the options: {', '.join(letters)}"
         is_explained = type(exercise).slips is not Choice.slips
         if (
             correct
