@@ -31,6 +31,7 @@ dependencies:
   - pyreadstat
   # the tests
   - hypothesis
+  - nbgitpuller
   - nbval
   - polars
   - psutil
