@@ -7,9 +7,11 @@ course:
   term: ""               # such as Spring 2027
   address: ""            # where the site is published; notebooks then install from there
   without_solutions: []  # ids of exercises whose solutions students do not get, or: all
-  check_prose: true     # whether `course-lm refresh` checks the cells that you write
-  # Links that open each chapter in a hosted service. They need the address and the repository.
-  repository: ""         # https://github.com/OWNER/NAME
+  check_prose: true      # whether `course-lm refresh` checks the cells that you write
+  public_notes: true     # whether students get the speaker's notes
+  repository: ""         # where this folder is on GitHub: https://github.com/OWNER/NAME
+  students_repository: ""  # a second, public one for the site, so that the first can be private
+  # Links that open each chapter in a hosted service. They need the address and a public repository.
   colab: false
   binder: false
   jupyterhub: ""         # its address; it must have nbgitpuller

@@ -135,7 +135,8 @@ def test_a_six_week_course_from_its_founding_to_its_grades(address, cache, monke
     assert "It worked on 50 variants" in course_lm("try private/exam.py")
     assert re.search(r"oak-slope +2\.1 ", course_lm("exercises"))
     course_lm("refresh book/chapters/oaks.ipynb")
-    assert "which is dropped" in course_lm("build --out ../www/stat2040")
+    said = course_lm("build --out ../www/stat2040")
+    assert all(part in said for part in ("which is dropped", "heights.csv", "datasets/oaks.csv"))
     site = tmp_path / "www/stat2040"
     page = (site / "book/chapters/oaks.html").read_text("utf-8")
     for text in ("2. Our oaks", "Chapter 12", "The model answer of oak-slope", "course-explorer"):

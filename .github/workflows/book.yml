@@ -41,3 +41,26 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+
+  # Once _config.yml has the address and the repository, this keeps the branch that Colab, Binder
+  # and JupyterHub read. It is apart from the checks, so that they cannot write to the repository.
+  notebooks:
+    if: github.event_name == 'push'
+    needs: check
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    concurrency: student-notebooks
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make .venv/.synced
+      - run: .venv/bin/course-lm publish ${{ vars.NO_SOLUTIONS == 'true' && '--no-solutions' || '' }}
+        env:
+          TOKEN: ${{ github.token }}
+          GIT_CONFIG_COUNT: "1"
+          GIT_CONFIG_KEY_0: credential.https://github.com.helper
+          GIT_CONFIG_VALUE_0: '!f() { echo username=x-access-token; echo "password=$TOKEN"; }; f'

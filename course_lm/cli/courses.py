@@ -2,14 +2,21 @@
 
 import importlib.util
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from course_lm.cli.parsing import Commands
 from course_lm.course.folder import PACKAGE, Course
 from course_lm.errors import CourseError, require_count
 from course_lm.extras import install_command, require_extra
-from course_lm.publishing.releases import new_course as founding
+from course_lm.publishing.releases.new_course import make_course, routes
 
+if TYPE_CHECKING:
+    from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.site.build import Built
+
+SITE = Path("_build/html")
 BOOK_TOOLS = (
     "jupyter_book",
     "ipykernel",
@@ -21,13 +28,36 @@ BOOK_TOOLS = (
 )
 
 
+def own_course() -> Course:
+    course = Course.current()
+    if course.root.is_relative_to(PACKAGE):
+        raise CourseError("Run this in a course's folder. To make one: course-lm new-course DIR")
+    return course
+
+
 def start(args: Namespace) -> None:
     """Copy the chapters into a folder to work in. Nothing is overwritten."""
-    from course_lm.publishing.edition import student_folder as starting
+    from course_lm.publishing.edition import student_folder
     from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.edition.exercise_cells import require_unedited
 
-    copied, kept = starting.start(Edition(Course.current()), args.folder)
-    print(f"Copied {copied} files, and left {kept} that were already there.")
+    edition = Edition(Course.current())
+    if edition.own_files:  # only running the notebooks shows which of these are for students
+        require_extra("book", *BOOK_TOOLS)
+        from course_lm.publishing.notebooks.outputs import run_edition
+
+        whole = run_edition(edition)
+    else:
+        require_unedited(edition.course, edition.notebooks)
+        whole = {path: edition.with_exercises(path) for path in edition.notebooks}
+        edition.include_released_files()
+    notebooks = {path: edition.for_students(notebook, path) for path, notebook in whole.items()}
+    done = student_folder.start(student_folder.students_files(edition, notebooks), args.folder)
+    print(f"Copied {done.copied} files, and left {done.kept} that were already there.")
+    for name, new in done.changed.items():
+        print(f"The course has changed {name}. Yours is kept, and the new one is {new}")
+    for name, new in done.in_doubt.items():
+        print(f"Your {name} differs from the course's. Yours is kept, and the course's is {new}")
     if importlib.util.find_spec("jupyterlab"):
         print(f'Now run: jupyter lab "{args.folder}"')
     else:
@@ -36,46 +66,92 @@ def start(args: Namespace) -> None:
 
 def new_course(args: Namespace) -> None:
     """Make a course of your own. Every other command, run in its folder, uses that course."""
-    founding.new_course(args.folder, args.route)
+    make_course(args.folder, args.route)
     print(f"Made {args.folder}. Set its name in _config.yml, and its chapters in _toc.yml.")
-    print("Then, in that folder, run: course-lm build")
+    print("Then, in that folder, run: course-lm preview")
 
 
 def update(args: Namespace) -> None:
     """Bring the installed release of the book into your course. Your changes are kept."""
-    print("\n".join(founding.update(Course.current())) or "The course has this release already.")
+    from course_lm.publishing.releases.update import update
+
+    print("\n".join(update(own_course())) or "The course has this release already.")
+
+
+def preview(args: Namespace) -> None:
+    """Serve the site on this computer, and rebuild and reload it whenever you save a file."""
+    require_extra("book", *BOOK_TOOLS)
+    from course_lm.publishing.site.preview import Preview
+
+    server = Preview(own_course(), require_count("--port", args.port, 0, 65_535))
+    try:
+        with suppress(KeyboardInterrupt):
+            server.serve(open_in_browser=args.open)
+    finally:
+        server.shutdown()
 
 
 def build(args: Namespace) -> None:
     """Run the chapters, and build the site with its slides and the students' package."""
     require_extra("book", *BOOK_TOOLS)
     from course_lm.publishing.edition.edition import Edition
+
+    build_and_report(Edition(Course.current(), solutions=not args.no_solutions), args)
+    print(f"The site is ready: open {args.out / 'index.html'}")
+
+
+def publish(args: Namespace) -> None:
+    """Build the site, and push it and the students' notebooks to the students' repository."""
+    require_extra("book", *BOOK_TOOLS)
+    from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.site.branches import push_branches, require_safe
+
+    edition = Edition(own_course(), solutions=not args.no_solutions)
+    require_safe(edition)
+    for line in push_branches(edition, build_and_report(edition, args), args.out):
+        print(line)
+    if not edition.settings.students_repository:
+        print(f"The site is in {args.out}. To push it too, set students_repository in _config.yml.")
+
+
+def build_and_report(edition: "Edition", args: Namespace) -> "Built":
+    from course_lm.publishing.edition.files import is_released
+    from course_lm.publishing.edition.notices import notices
+    from course_lm.publishing.releases.gitignore import track
     from course_lm.publishing.site.build import build_site
 
-    edition = Edition(Course.current(), solutions=not args.no_solutions)
-    kept_back = len(edition.withheld)
-    build_site(edition, args.out, pdf=args.pdf)
-    for notice in edition.notices():
+    course, kept_back = edition.course, len(edition.withheld)
+    built = build_site(edition, args.out, pdf=args.pdf)
+    present = sorted(name for name in built.sources if (course.root / name).is_file())
+    own = [name for name in present if not is_released(name, course.root / name)]
+    for notice in [
+        *notices(edition),
+        *track(course, [*present, *map(course.relative, course.pages)]),
+    ]:
         print(f"Note: {notice}")
+    if own:
+        print("These files of yours are published, because a page or an exercise uses them:")
+        print("\n".join(f"  {name}" for name in own))
     if kept_back:
         print(f"The site and its package leave out the solutions of {kept_back} exercise(s).")
-    print(f"The site is ready: open {args.out / 'index.html'}")
+    return built
 
 
 def refresh(args: Namespace) -> None:
     """Run the course's notebooks, store their outputs, and check the numbers in their prose."""
     require_extra("book", *BOOK_TOOLS)
     from course_lm.publishing.edition.edition import Edition
+    from course_lm.publishing.edition.exercise_cells import require_unedited
     from course_lm.publishing.notebooks import verification
 
-    edition = Edition(course := Course.current())
-    if course.root.is_relative_to(PACKAGE):
-        raise CourseError("Run this in a course's folder. To make one: course-lm new-course DIR")
+    edition = Edition(course := own_course())
     paths = [path.resolve() for path in args.notebooks] or edition.notebooks
-    for path in set(paths) - set(edition.notebooks):
+    if unlisted := set(paths) - set(edition.notebooks):
         raise CourseError(
-            f"{path} is not a notebook in the _toc.yml of {course.root}. Add it there."
+            f"{min(unlisted)} is not a notebook in the _toc.yml of {course.root}. Add it there."
         )
+    if not args.discard_edits:
+        require_unedited(course, paths)
     for line in verification.refresh(edition, paths):
         print(line)
     everything = args.check or edition.settings.check_prose
@@ -126,14 +202,19 @@ def add_commands(commands: Commands) -> None:
     commands.add(start).add_argument("folder", type=Path, metavar="DIR")
     add = commands.add(new_course).add_argument
     add("folder", type=Path, metavar="DIR")
-    add("--route", metavar="NAME", help=f"{', '.join(founding.routes())}; default: every chapter")
-    add = commands.add(build).add_argument
-    add("--out", type=Path, default=Path("_build/html"), metavar="DIR", help="default: %(default)s")
-    add("--no-solutions", action="store_true", help="leave every solution out, of the package too")
-    add("--pdf", action="store_true", help="also print the book, with Chromium")
+    add("--route", metavar="NAME", help=f"{', '.join(routes())}; default: every chapter")
+    add = commands.add(preview).add_argument
+    add("--port", type=int, default=8000, metavar="N", help="default: %(default)s")
+    add("--open", action="store_true", help="open it in your browser")
+    for command in (build, publish):
+        add = commands.add(command).add_argument
+        add("--out", type=Path, default=SITE, metavar="DIR", help="default: %(default)s")
+        add("--no-solutions", action="store_true", help="leave every solution out")
+        add("--pdf", action="store_true", help="also print the book, with Chromium")
     add = commands.add(refresh).add_argument
     add("notebooks", type=Path, nargs="*", help="default: all of them")
     add("--check", action="store_true", help="check your own cells too")
+    add("--discard-edits", action="store_true", help="write the exercises' cells over any edits")
     commands.add(update)
     commands.add(exercises)
     add = commands.add(try_).add_argument

@@ -22,6 +22,10 @@ INSTALLED = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE
 """The course that came with the package: inside it, or beside it in a checkout."""
 CHOSEN_COURSE = "COURSE_LM_COURSE"
 """An environment variable that names the course, wherever the current folder is."""
+STUDENTS_PACKAGE = (
+    "This is a students' package, which has no assignments or routes. Install course-lm from its "
+    "own source, or from the wheel in the folder .course-lm of your course."
+)
 PAGE_SUFFIXES = (".ipynb", ".md", ".rst")
 TABLE_SUFFIXES = (".csv", ".xlsx")
 
@@ -132,9 +136,11 @@ class Course:
     @property
     def assignments(self) -> dict[str, Path]:
         folders = (INSTALLED / "book" / "assignments", self.book / "assignments")
+        if not any(folder.is_dir() for folder in folders):
+            raise CourseError(STUDENTS_PACKAGE)
         return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
-    @property
+    @cached_property
     def datasets(self) -> dict[str, Path]:
         """Each data set's file, by name. The course's own come before the installed ones."""
         folders = (INSTALLED / "datasets", self.root / "datasets")

@@ -20,11 +20,24 @@ class Settings:
     without_solutions: tuple[str, ...] = ()
     """Exercises' ids, or ``all``."""
     check_prose: bool = False
+    public_notes: bool = False
+    """Whether the speaker's notes go into the published slides and notebooks."""
     repository: str = ""
-    """The repository on GitHub from which hosted services fetch the students' notebooks."""
+    """The course's repository on GitHub."""
+    students_repository: str = ""
+    """A second, public one that holds only what students get, so that the first can be private."""
     colab: bool = False
     binder: bool = False
     jupyterhub: str = ""
+
+    @property
+    def has_hosted_links(self) -> bool:
+        return bool(self.colab or self.binder or self.jupyterhub)
+
+    @property
+    def public_repository(self) -> str:
+        """Where hosted services fetch the students' notebooks."""
+        return self.students_repository or self.repository
 
 
 def settings_of(course: Course) -> Settings:
@@ -41,14 +54,26 @@ def settings_of(course: Course) -> Settings:
     for name in defaults.keys() & course.config.keys():  # or its solutions would be published
         raise fault(f"{name} must be indented, to stand under 'course:'.")
     settings = Settings(**chosen)
-    if (settings.colab or settings.binder or settings.jupyterhub) and not (
-        settings.address and ON_GITHUB.fullmatch(settings.repository)
-    ):
+    is_on_github = ON_GITHUB.fullmatch(settings.public_repository)
+    if settings.has_hosted_links and not (settings.address and is_on_github):
         raise fault(
             "colab, binder and jupyterhub need the site's address, and "
-            "repository: https://github.com/OWNER/NAME"
+            "students_repository: https://github.com/OWNER/NAME"
         )
+    if settings.repository and settings.repository.lower() == settings.students_repository.lower():
+        raise fault("students_repository must be another repository than the course's own.")
+    if settings.without_solutions:
+        require_private_source(settings, "without_solutions")
     return settings
+
+
+def require_private_source(settings: Settings, asked: str) -> None:
+    if settings.has_hosted_links and not settings.students_repository:
+        raise fault(
+            f"{asked} cannot be kept: colab, binder and jupyterhub need {settings.repository} to "
+            "be public, and it holds the solutions. Keep it private, make an empty public "
+            "repository, and add students_repository: https://github.com/OWNER/NAME"
+        )
 
 
 def read_setting(name: str, value: Any, default: object) -> object:

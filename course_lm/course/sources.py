@@ -20,16 +20,24 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def read_notebook_json(path: Path) -> dict[str, Any]:
+    try:
+        return parse_notebook(path.read_bytes(), str(path))
+    except OSError as error:
+        raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
+
+
+def parse_notebook(content: bytes, name: str) -> dict[str, Any]:
     """Return a notebook in which every cell has an id, and its source as one text."""
     try:
-        notebook = json.loads(path.read_bytes())
+        notebook = json.loads(content)
+        notebook.setdefault("metadata", {})
         for position, cell in enumerate(notebook["cells"]):
             cell["source"] = "".join(cell["source"])
             cell.setdefault("id", f"cell-{position}")
             cell.setdefault("metadata", {})
         notebook["nbformat_minor"] = max(5, notebook["nbformat_minor"])
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise CourseError(f"{path} cannot be read as a notebook: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise CourseError(f"{name} cannot be read as a notebook: {error}") from None
     return notebook
 
 

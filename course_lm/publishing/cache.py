@@ -3,13 +3,28 @@
 import hashlib
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
-from course_lm.files import files_under
+from course_lm.course.folder import PACKAGE, Course
+from course_lm.files import files_under, write_whole
+
+
+def cache_of(course: Course) -> Path:
+    """Nothing is written into the installed package, so its cache lasts for one command."""
+    if course.root.is_relative_to(PACKAGE):
+        return Path(temporary_cache().name)
+    return course.root / "_build" / "cache"
+
+
+@cache
+def temporary_cache() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def digest_of(parts: Iterable[object]) -> str:
@@ -23,10 +38,11 @@ def digest_of(parts: Iterable[object]) -> str:
     return digest.hexdigest()[:20]
 
 
-def software(package: Path, without: tuple[str, ...] = ()) -> str:
+@cache  # a running program has the software that it started with
+def software(without: tuple[str, ...] = ()) -> str:
     """Digest Python, the installed libraries, and the module without some of its parts."""
     libraries = {info.name for place in sys.path for info in Path(place).glob("*-info")}
-    ours = (p for p in files_under(package) if p.relative_to(package).parts[0] not in without)
+    ours = (p for p in files_under(PACKAGE) if p.relative_to(PACKAGE).parts[0] not in without)
     return digest_of([sys.version, sorted(libraries), *ours])
 
 
@@ -43,3 +59,10 @@ def kept(folder: Path, inputs: Iterable[object]) -> Iterator[bool]:
         folder.mkdir(exist_ok=True)
         yield is_current
         label.write_text(wanted, "ascii")
+
+
+def write_changed(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Leave a file alone if it has these contents, so that its date says when they changed."""
+    for name, content in files.items():
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content:
+            write_whole(folder / name, content)

@@ -82,9 +82,10 @@ def test_the_guides_private_exercise_can_be_assigned():
 
 
 def test_the_guides_exercise_on_output_is_for_paper_and_takes_the_printed_numbers():
-    first, second, _ = re.findall(r"(?s)```python\n(.*?)```", page("instructors/exercises.md"))
-    Path("mine.py").write_text(f"{first}\n\n{second}", "utf-8")
-    with_table, with_output = exercises_in(Path("mine.py"))
+    *examples, _ = re.findall(r"(?s)```python\n(.*?)```", page("instructors/exercises.md"))
+    Path("mine.py").write_text("\n\n".join(examples), "utf-8")
+    with_table, choice, with_output = exercises_in(Path("mine.py"))
+    assert clm.exercise(choice.id, file="mine.py").check("b")
     assert (with_table.needs_computer, with_output.needs_computer) == (True, False)
     printed = with_output.practice_variant().exhibits[0]["text"]
     slope, error = map(float, printed.split()[-2:])

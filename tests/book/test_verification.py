@@ -10,6 +10,7 @@ import pytest
 
 from course_lm.course.folder import INSTALLED, Course, notebooks_in
 from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.notices import notices
 from course_lm.publishing.notebooks.quotations import unsupported_numbers
 from course_lm.publishing.notebooks.running import read_notebook, write_notebook
 from course_lm.publishing.notebooks.verification import faults
@@ -25,7 +26,7 @@ def test_a_stored_notebook_is_run_and_its_prose_agrees_with_its_outputs(path):
 
 def test_every_chapter_has_exercises_slides_and_a_place_in_the_contents():
     assert [chapter.path for chapter in OURS.course.chapters] == notebooks_in(BOOK / "chapters")
-    assert list(OURS.notices()) == []
+    assert list(notices(OURS)) == []
     for chapter in OURS.course.chapters:
         cells = read_notebook(chapter.path).cells
         assert (chapter.name, bool(chapter.aim)) == (chapter.path.stem, True)

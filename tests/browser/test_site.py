@@ -185,6 +185,10 @@ def test_every_exercise_names_a_section_that_the_report_can_link_to(site):
         assert f'id="{anchor(each.exercise.section)}">\n<h2>' in html, each.exercise.id
 
 
+def test_the_book_uses_every_data_set_and_so_publishes_it(site):
+    assert {path.stem for path in site.glob("datasets/*.csv")} == OURS.course.datasets.keys()
+
+
 def test_the_site_shows_the_lectures_f(page):
     visit(page, "book/chapters/06-nested-models.html")
     assert any("14.24" in text for text in page.locator(".cell_output").all_inner_texts())

@@ -1,5 +1,6 @@
 """Building, on a course cut down to one chapter."""
 
+import io
 import re
 import shutil
 import zipfile
@@ -8,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from course_lm.cli import main
+from course_lm.course import folder
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.printing import find_chromium
 from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.package import students_wheel
 from course_lm.publishing.notebooks import running
+from course_lm.publishing.releases.record import WORKFLOW, released_files
 from course_lm.teaching.exercises.loading import exercises_in
 
 CHAPTER = "book/chapters/04-prediction.ipynb"
@@ -88,25 +92,6 @@ def test_a_build_after_edits_gives_the_site_that_a_first_build_would(small_cours
     assert [name for name in after | afresh if after.get(name) != afresh.get(name)] == []
 
 
-def test_a_notebook_runs_again_only_when_its_code_or_the_module_or_the_data_changes(
-    small_course, monkeypatch
-):
-    runs = []
-    monkeypatch.setattr(running, "run", lambda notebook, page, *_: runs.append(page))
-    monkeypatch.setattr(running, "PACKAGE", Path("package"))
-    counts = []
-    for changed in (None, None, "package/fit.py", "datasets/lakes.csv", CHAPTER, None):
-        if changed:
-            path = Path(changed)
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(
-                path.read_bytes().replace(b"plt.show()", b"pass") if path.exists() else b"new"
-            )
-        list(running.run_all(Edition(Course.current()), [Path(CHAPTER).resolve()], Path("cache")))
-        counts.append(len(runs))
-    assert counts == [1, 1, 2, 3, 4, 4]
-
-
 @pytest.mark.skipif(not find_chromium(), reason="no Chromium on the path")
 def test_the_pdf_is_printed(small_course):
     assert main(["build", "--out", "site", "--pdf"]) == 0
@@ -128,3 +113,36 @@ def test_a_folder_with_other_files_is_not_built_into(capsys):
     Path("thesis.txt").touch()
     assert main(["build", "--out", "."]) == 1
     assert "holds other files" in capsys.readouterr().err
+
+
+def test_a_figure_without_alt_text_and_a_price_read_as_words(author):
+    drawing = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
+    author.write_chapter(author.text("## Costs\n\n$40 and $12"), author.code(drawing))
+    assert main(["build"]) == 0
+    page = Path("_build/html/book/chapters/oaks.html").read_text("utf-8")
+    assert "<p>$40 and $12</p>" in page
+    assert 'alt="A figure in “Costs”"' in page
+
+
+def test_a_link_to_a_heading_fails_once_that_heading_is_renamed(author, capsys):
+    author.write("book/front.md", "# Front\n\n[there](chapters/oaks.ipynb#leaves)\n")
+    author.write_chapter(author.text("## Leaves"))
+    assert main(["build"]) == 0
+    author.edit(author.chapter, "## Leaves", "## Roots")
+    assert main(["build"]) == 1
+    assert "leaves" in capsys.readouterr().err
+
+
+def test_the_books_own_package_can_make_a_course_and_a_students_says_why_not(capsys, monkeypatch):
+    def bundled(edition, folder):
+        edition.include_released_files()
+        notebooks = {path: edition.with_exercises(path) for path in edition.notebooks}
+        zipfile.ZipFile(io.BytesIO(students_wheel(edition, notebooks)[1])).extractall(folder)
+        return Path(folder, "course_lm/_bundled").resolve()
+
+    whole = bundled(Edition(Course(INSTALLED)), "whole")
+    students = bundled(Edition(Course(INSTALLED), solutions=False), "students")
+    assert {*released_files()} - {WORKFLOW} <= {Course(whole).relative(p) for p in whole.rglob("*")}
+    monkeypatch.setattr(folder, "INSTALLED", students)
+    assert main(["new-assignment", "homework.toml"]) == 1
+    assert "This is a students' package" in capsys.readouterr().err

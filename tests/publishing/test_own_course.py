@@ -1,6 +1,5 @@
 """An instructor changes the course, and every command follows."""
 
-import json
 import re
 import shutil
 import zipfile
@@ -8,7 +7,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-import yaml
 from nbformat.v4 import new_markdown_cell
 
 import course_lm as clm
@@ -16,10 +14,9 @@ from course_lm.cli import main
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.course.sources import read_notebook_json
 from course_lm.publishing.edition.edition import Edition
-from course_lm.publishing.edition.hosted import hosted_links
-from course_lm.publishing.edition.package import students_wheel, write_package
+from course_lm.publishing.edition.notices import notices
+from course_lm.publishing.edition.package import requirements, students_wheel
 from course_lm.publishing.notebooks.verification import faults
-from course_lm.publishing.releases import new_course as founding
 
 CATEGORIES = Path("book/chapters/07-categories.ipynb")
 TWO_EXERCISES = '''"""SECRET docstring."""
@@ -87,7 +84,7 @@ def test_numbers_follow_the_contents_and_dropped_chapters_become_words():
     )
     assert re.search(r"\| PRESS .*\| not in this course \|", glossary)
     assert "A VIF by hand" in repr(clm.exercise("11.1"))
-    assert "Chapter 12, " in next(n for n in edition().notices() if "needs “Choosing a model”" in n)
+    assert "Chapter 12, " in next(n for n in notices(edition()) if "needs “Choosing a model”" in n)
 
 
 def test_only_the_books_own_front_page_speaks_to_instructors():
@@ -111,8 +108,7 @@ def test_only_the_books_own_front_page_speaks_to_instructors():
 def test_students_install_the_electives_if_a_chapter_imports_them(added, name):
     edit("_config.yml", 'address: ""', "address: https://example.org/c")
     edit("_toc.yml", f"# - file: book/chapters/{added}", f"- file: book/chapters/{added}")
-    write_package(edition(), "c.whl", b"", Path("site"))
-    required = Path("site/install/requirements.txt").read_text()
+    required = requirements(edition(), "c.whl")
     assert required == f"{name} @ https://example.org/c/install/c.whl\n"
 
 
@@ -132,7 +128,7 @@ def test_a_renamed_chapter_keeps_its_exercises_and_its_links():
     )
     assert 'ex_2_1 = clm.exercise("gentoo-minus-chinstrap")' in started("chapters/week 4.ipynb")
     assert "[Chapter 2](week%204.ipynb)" in started("chapters/06-nested-models.ipynb")
-    assert any("which comes later" in notice for notice in edition().notices())
+    assert any("which comes later" in notice for notice in notices(edition()))
 
 
 def test_exercises_are_never_deleted_in_silence(capsys):
@@ -203,6 +199,7 @@ def test_the_package_holds_nothing_private_and_no_withheld_solution():
         ("_config.yml", "logo:", "without_solutions: all\nlogo:", "must be indented"),
         ("_config.yml", 'address: ""', "address: example.org; x", "must be a web address"),
         ("_config.yml", "colab: false", "colab: true", "need the site's address"),
+        ("_config.yml", "public_notes: false", "public_notes: no way", "true or false"),
         ("_config.yml", "title: Linear", "title: STAT: Linear", "cannot be read"),
         ("_toc.yml", "04-prediction", "04-predicton", "Did you mean 'book/chapters/04-prediction'"),
         ("_toc.yml", "04-prediction", "05-variability", "twice"),
@@ -214,62 +211,62 @@ def test_a_mistaken_setting_is_named(capsys, file, old, new, message):
     assert message in capsys.readouterr().err
 
 
-def test_hosted_services_are_linked_to_the_branch_that_the_workflow_writes():
-    edit("_config.yml", 'address: ""', "address: https://example.org/c")
-    edit("_config.yml", 'repository: ""', "repository: https://github.com/ann/c.git")
-    edit("_config.yml", "colab: false", "colab: true")
-    assert hosted_links(edition().settings, "chapters/a b.ipynb") == {
-        "Colab": "https://colab.research.google.com/github/ann/c/blob/student-notebooks/chapters/a%20b.ipynb"
-    }
-    steps = yaml.safe_load(Path(".github/workflows/publish.yml").read_text())["jobs"]["build"][
-        "steps"
+def test_only_a_notebook_that_may_have_been_forgotten_is_named():
+    for name in ("forgotten", "later"):
+        nbformat.write(nbformat.v4.new_notebook(), f"book/chapters/{name}.ipynb")
+    edit("_toc.yml", "04-prediction\n", "04-prediction\n      # - file: book/chapters/later\n")
+    edit("_toc.yml", "      # - file: book/chapters/14-computation\n", "")
+    assert [notice for notice in notices(edition()) if "left out" in notice] == [
+        "forgotten.ipynb is left out, because _toc.yml does not list it."
     ]
-    assert "refs/heads/student-notebooks" in steps[-1]["run"]
-    assert "https://example.org/c/install/" in started("reference/getting-started.md")
 
 
-def test_a_later_release_changes_only_what_the_instructor_has_not(monkeypatch, capsys):
-    later = Path("../later").resolve()
-    for name in ("book", "datasets"):
-        shutil.copytree(INSTALLED / name, later / name)
-    for name in ("_toc.yml", "_config.yml"):
-        shutil.copy(INSTALLED / name, later)
-    for path in later.glob("book/chapters/0[1237]*"):
-        edit(path, "**You need:**", "Corrected. **You need:**")
-    (later / "datasets/new.csv").write_text("x\n1\n")
-    monkeypatch.setattr(founding, "INSTALLED", later)
-    first, second, third = sorted(Path("book/chapters").glob("0[123]*"))
-    edit(first, '"execution_count": 2', '"execution_count": 9')
-    edit(second, "**You need:**", "Mine. **You need:**")
-    third.unlink()
-    edit("_toc.yml", "      - file: book/chapters/03-several-predictors\n", "")
-    renamed = CATEGORIES.rename("book/chapters/groups.ipynb")
-    edit("_toc.yml", "07-categories", "groups")
-
-    assert main(["update"]) == 0
-    assert ["Corrected" in p.read_text("utf-8") for p in (first, second, renamed)] == [
-        True,
-        False,
-        True,
-    ]
-    assert "Mine." in second.read_text("utf-8")
-    assert "Corrected" in Path("updates", second).read_text("utf-8")
-    assert (third.exists(), CATEGORIES.exists(), Path("datasets/new.csv").exists()) == (
-        False,
-        False,
-        True,
-    )
-    assert json.loads(Path(".course-lm/release.json").read_text())["format"] == 1
-    capsys.readouterr()
-    assert main(["update"]) == 0
-    assert "already" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    "source",
+    [
+        TWO_EXERCISES + "class Harder(Marked):\n    'Again?'\n    id = 'harder'\n",
+        TWO_EXERCISES.replace("return SHARED\n", "return Marked().solve(data)\n"),
+        TWO_EXERCISES.replace("class Marked", "class Base").replace('= "marked"', '= "base"')
+        + "Made = type('Marked', (Open,), {'id': 'marked', '__doc__': 'Two?'})\n",
+    ],
+    ids=["subclassed", "called", "made by code"],
+)
+def test_a_solution_that_cannot_be_cut_out_of_its_file_is_refused(source):
+    Path("book/exercises/04-prediction-extra.py").write_text(source)
+    edit("_config.yml", "without_solutions: []", "without_solutions: [marked]")
+    with pytest.raises(clm.CourseError, match="the solution of Marked cannot be left out"):
+        students_wheel(edition(), {})
 
 
-def test_a_stored_record_of_a_release_still_tells_an_untouched_file_from_an_edited_one():
-    with zipfile.ZipFile(Path(__file__).with_name("release-format-1.zip")) as frozen:
-        frozen.extractall()
-    chapter, table = Path("book/chapters/04-prediction.ipynb"), Path("datasets/lakes.csv")
-    table.write_text("mine\n1\n")
-    assert main(["update"]) == 0
-    assert chapter.read_bytes() == (INSTALLED / chapter).read_bytes()
-    assert table.read_text() == "mine\n1\n"
+CHOICE = """
+from course_lm.teaching import Choice
+
+class Trees(Choice):
+    "Which tree drops its needles?"
+    id = title = hint = explanation = "trees"
+    options = ["The pine.", "The larch."]
+    correct, why_not = "b", {"a": "It stays green."}
+"""
+
+
+def test_options_in_a_list_are_lettered():
+    Path("private/trees.py").write_text(CHOICE)
+    trees = clm.exercise("trees")
+    assert "**b.** The larch." in repr(trees)
+    assert trees.check("b")
+    assert trees.check("a").text == "It stays green."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"b", {', '"The larch.", {', "the letter of one of the options: a, b"),
+        ('"b", {', '["b"], {', "the letter of one of the options"),
+        ('{"a": "It stays green."}', '["It stays green."]', "why_not must give the feedback by"),
+        ('["The pine.", "The larch."]', '"The pine."', "options must be a list"),
+    ],
+)
+def test_a_mistaken_choice_is_named(old, new, message):
+    Path("private/trees.py").write_text(CHOICE.replace(old, new))
+    with pytest.raises(clm.CourseError, match=message):
+        clm.exercise("trees")

@@ -8,9 +8,10 @@ from course_lm.cli import main
 from course_lm.course.folder import INSTALLED, Course
 from course_lm.coursework.assign.assignment import read_assignment
 from course_lm.publishing.edition.edition import Edition
-from course_lm.publishing.releases import new_course as founding
+from course_lm.publishing.edition.notices import notices
+from course_lm.publishing.releases import new_course
 
-ROUTES = founding.routes()
+ROUTES = new_course.routes()
 READY = Course(INSTALLED).assignments
 EXAMS = ["exam", "exam-2"]
 
@@ -34,13 +35,13 @@ def test_a_route_has_its_chapters_no_empty_part_and_no_question_from_elsewhere(r
 def test_two_terms_teach_every_chapter_after_those_that_it_needs():
     book = Course(INSTALLED)
     assert ROUTES["two-terms"]["chapters"] == [chapter.name for chapter in book.chapters]
-    assert list(Edition(book).notices()) == []
+    assert list(notices(Edition(book))) == []
 
 
 def test_removing_the_comment_signs_brings_back_the_whole_contents():
-    shorter = founding.contents_for(ROUTES["six-weeks"]["chapters"])
+    shorter = new_course.contents_for(ROUTES["six-weeks"]["chapters"])
     assert "  # - caption: Further models\n" in shorter
-    assert shorter.replace("# ", "") == founding.contents_for(None)
+    assert shorter.replace("# ", "") == new_course.contents_for(None)
 
 
 @pytest.mark.parametrize("name", EXAMS)
@@ -64,6 +65,6 @@ def test_the_help_lists_the_routes(capsys, monkeypatch):
 
 
 def test_a_students_package_has_help_but_founds_no_course(capsys, monkeypatch):
-    monkeypatch.setattr(founding, "INSTALLED", Path("students"))
+    monkeypatch.setattr(new_course, "INSTALLED", Path("students"))
     assert main(["new-course", "mine"]) == 1
     assert "This is a students' package" in capsys.readouterr().err

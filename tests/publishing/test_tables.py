@@ -7,13 +7,12 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell, new_output
 
 from course_lm.publishing.slides import as_html, make_slide
-from course_lm.publishing.sphinx.tables import tidy_tables
+from course_lm.publishing.sphinx.tables import with_tidy_tables
 
 
 def tidied(table):
-    soup = BeautifulSoup(table.to_html(float_format="{:.6g}".format), "html.parser")
-    tidy_tables(soup)
-    return soup
+    html = with_tidy_tables(table.to_html(float_format="{:.6g}".format))
+    return BeautifulSoup(html, "html.parser")
 
 
 def test_a_rounded_column_is_aligned_and_no_digit_is_added():

@@ -6,6 +6,7 @@ them is shown only where the page is opened directly.
 
 import itertools
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from course_lm.course.datasets import load_data
@@ -18,10 +19,16 @@ from course_lm.teaching.notebook.cells import REQUIREMENTS
 BLOCK = re.compile(r"^<!-- course: ([\w ]+) -->\n(.*?)^<!-- end -->", re.DOTALL | re.MULTILINE)
 
 
-def fill_blocks(markdown: str, page: Path, course: Course) -> str:
+def fill_blocks(
+    markdown: str, page: Path, course: Course, datasets: Callable[[], dict[str, Path]]
+) -> str:
+    """``datasets`` gives the data sets that are published."""
+
     def fill(block: re.Match[str]) -> str:
+        if block[1] == "data cards":
+            return data_cards(datasets(), block[2])
         if block[1] not in FILLERS:
-            advice = suggest(block[1], FILLERS)
+            advice = suggest(block[1], [*FILLERS, "data cards"])
             raise CourseError(f"In {page.name}, there is no block {block[1]!r}. {advice}")
         return FILLERS[block[1]](course, page, block[2]).strip()
 
@@ -58,9 +65,9 @@ def contents(course: Course, page: Path, stored: str) -> str:
     return "\n\n".join(parts)
 
 
-def data_cards(course: Course, page: Path, stored: str) -> str:
-    """Return every data set's card: first those that the page lists, in its order."""
-    files, cards = course.datasets, []
+def data_cards(files: dict[str, Path], stored: str) -> str:
+    """Return each data set's card: first those that the page lists, in its order."""
+    cards = []
     listed = [name for name in re.findall(r"datasets/(.+)\.md", stored) if name in files]
     for name in dict.fromkeys([*listed, *files]):
         if (card := files[name].with_suffix(".md")).is_file():
@@ -87,7 +94,6 @@ FILLERS = {
     "title": title,
     "first chapter": first_chapter,
     "contents": contents,
-    "data cards": data_cards,
     "install": install,
     "for instructors": for_instructors,
 }

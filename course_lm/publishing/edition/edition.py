@@ -1,48 +1,70 @@
-"""The course as its students get it: on the site, in a download, and in their installed copy."""
+"""The course as its students get it: on the site, in a download, and in their installed copy.
 
-import copy
-import os
-import re
-from collections.abc import Iterator
-from functools import cache, cached_property
+A file goes to students only if a published page or exercise opened it while it ran, or a page links
+to it. Until the notebooks have run, an edition knows only the links.
+"""
+
+from collections.abc import Set
+from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
 
-from course_lm.course.folder import PAGE_SUFFIXES, TABLE_SUFFIXES, Course
-from course_lm.course.settings import settings_of
+from course_lm.course.folder import INSTALLED, Course
+from course_lm.course.settings import require_private_source, settings_of
 from course_lm.course.sources import read_notebook_json, source_of
 from course_lm.errors import CourseError, list_some, suggest
-from course_lm.files import files_under
 from course_lm.publishing.edition.blocks import fill_blocks
-from course_lm.publishing.edition.links import chapters_needed, follow_contents
+from course_lm.publishing.edition.files import is_released, linked_from, shareable_files
+from course_lm.publishing.edition.links import follow_contents
+from course_lm.publishing.edition.notes import slide_type, without_notes
+from course_lm.publishing.edition.withholding import students_source
 from course_lm.teaching.exercises.catalogue import Catalogue
-from course_lm.teaching.notebook.cells import Notebook, code_cell, install_lines, practice_cells
-
-NAMED = re.compile(r""""([^"\n]+)"|'([^'\n]+)'|\]\(([^()\s]+)\)|^(?:from|import) (\w+)""", re.M)
-"""The ways in which a page can name a file: in quotes, in a link, or in an import."""
-NOT_FOR_STUDENTS = ("exercises", "assignments")
+from course_lm.teaching.notebook.cells import (
+    Cell,
+    Notebook,
+    code_cell,
+    install_lines,
+    practice_cells,
+)
 
 
 class Edition:
     def __init__(self, course: Course, solutions: bool = True) -> None:
         self.course, self.settings, self.solutions = course, settings_of(course), solutions
+        if not solutions:
+            require_private_source(self.settings, "--no-solutions")
         self.catalogue = Catalogue(course)
-        self.files_named_in = cache(self.find_files_named_in)
+        self.opened: dict[Path, Set[str]] = {}
+        """The names of the files that each notebook, or the folder of exercises, opened."""
 
     @cached_property
     def withheld(self) -> set[str]:
         """The ids of the exercises whose solutions stay with the instructor."""
         chosen, known = set(self.settings.without_solutions), self.catalogue.listings
-        for name in sorted(chosen - known.keys() - {"all"}):
+        if unknown := chosen - known.keys() - {"all"}:
             raise CourseError(
-                f"In _config.yml, without_solutions has {name!r}, which is no exercise's id. "
-                + suggest(name, known)
+                f"In _config.yml, without_solutions has {min(unknown)!r}, which is no exercise's "
+                f"id. {suggest(min(unknown), known)}"
             )
         return set(known) if "all" in chosen or not self.solutions else chosen
 
     @property
+    def is_the_whole_book(self) -> bool:
+        """Our own site is for instructors too, and keeps nothing back."""
+        has_guide = self.course.book / "instructors" / "guide.md" in self.course.pages
+        return self.course.root == INSTALLED and has_guide and not self.withheld
+
+    @property
     def notebooks(self) -> list[Path]:
         return [path for path in self.course.pages if path.suffix == ".ipynb"]
+
+    @cached_property
+    def exercise_files(self) -> dict[str, bytes]:
+        """The published exercises, by their files' names within the course."""
+        files = {each.file for each in self.catalogue.listings.values() if each.is_published}
+        return {
+            f"book/exercises/{file.name}": students_source(file, self.withheld).encode()
+            for file in sorted(files)
+        }
 
     def with_exercises(self, path: Path) -> Notebook:
         """Read a notebook, and write its exercises afresh from the bank."""
@@ -62,62 +84,80 @@ class Edition:
         """A notebook that was copied from another chapter still has that chapter's exercises."""
         return {name for name, each in self.catalogue.listings.items() if each.number}
 
+    def is_public(self, cell: Cell) -> bool:
+        return self.settings.public_notes or slide_type(cell) != "notes"
+
+    def public_cells(self, notebook: Notebook) -> list[Cell]:
+        cells = list(filter(self.is_public, notebook["cells"]))
+        return cells if self.settings.public_notes else list(map(without_notes, cells))
+
     def text(self, markdown: str, page: Path) -> str:
-        return follow_contents(fill_blocks(markdown, page, self.course), page, self.course)
+        filled = fill_blocks(markdown, page, self.course, lambda: self.datasets)
+        return follow_contents(filled, page, self.course)
+
+    def with_text_followed(self, cells: list[Cell], page: Path) -> list[Cell]:
+        return [
+            cell | {"source": self.text(cell["source"], page)} if is_text(cell) else cell
+            for cell in cells
+        ]
 
     def for_students(self, notebook: Notebook, page: Path) -> Notebook:
         """Return a copy whose text follows the contents, and that can install what it needs."""
-        notebook = copy.deepcopy(notebook)
-        cells = notebook["cells"] = [c for c in notebook["cells"] if c["id"] != "course-install"]
-        for cell in cells:
-            if cell["cell_type"] == "markdown":
-                cell["source"] = self.text(cell["source"], page)
+        cells = [cell for cell in self.public_cells(notebook) if cell["id"] != "course-install"]
+        cells = self.with_text_followed(cells, page)
         code = [position for position, cell in enumerate(cells) if cell["cell_type"] == "code"]
         if code and (lines := install_lines(self.settings.address)):
             cells.insert(code[0], code_cell("course-install", lines.strip(), tags=["remove-cell"]))
-        return notebook
+        return notebook | {"cells": cells}
 
     def page_text(self, page: Path) -> str:
         """Return a page that is not a notebook."""
         return self.text(source_of(page), page)
 
-    def find_files_named_in(self, page: Path) -> list[Path]:
-        """Return the files in ``book`` that a page or its exercises use. No other is published."""
-        files = {each.file for each in self.catalogue.of_chapter(page)}
-        text, found = "\n".join(map(source_of, [page, *sorted(files)])), set()
-        publishable = set(filter(self.may_be_published, files_under(self.course.book)))
-        for name in {unquote(match[match.lastindex or 0]) for match in NAMED.finditer(text)}:
-            for suffix in ("", ".py", *TABLE_SUFFIXES):
-                path = Path(os.path.normpath(page.parent / f"{name}{suffix}"))
-                if path in publishable:
-                    found.add(path)
-        return sorted(found)
+    @cached_property
+    def shareable(self) -> dict[str, Path]:
+        return shareable_files(self.course)
 
-    def may_be_published(self, path: Path) -> bool:
-        if path.suffix in PAGE_SUFFIXES or not path.is_relative_to(self.course.book):
-            return False
-        return path.relative_to(self.course.book).parts[0] not in NOT_FOR_STUDENTS
+    @cached_property
+    def own_files(self) -> set[str]:
+        """The shareable files that the instructor has added or changed."""
+        return {name for name, path in self.shareable.items() if not is_released(name, path)}
 
-    def notices(self) -> Iterator[str]:
-        """Yield what an instructor should know about the contents, though the course builds."""
-        for chapter in self.course.chapters:
-            for needed in chapters_needed(source_of(chapter.path), chapter.path, self.course):
-                if not needed.number or needed.number > (chapter.number or 0):
-                    fault = "comes later" if needed.number else "is dropped"
-                    yield (
-                        f"Chapter {chapter.number}, {chapter.title}, needs “{needed.title}” "
-                        f"({needed.path.name}), which {fault}."
-                    )
-        listings = self.catalogue.listings.values()
-        for file in {e.file: None for e in listings if e.is_published and not e.number}:
-            yield (
-                f"{file.name} belongs to no chapter, so students can reach its exercises only by "
-                "id. Start its name with a chapter's, or move it to the folder 'private'."
-            )
-        for each in {e.file: e for e in listings if e.number and e.chapter}.values():
-            if each.chapter and each.chapter.path.suffix != ".ipynb":
-                yield f"{each.chapter.path.name} is not a notebook, so it cannot show exercises."
-        unlisted = [c.path for c in self.course.every_chapter if not c.number and c.path.exists()]
-        if unlisted:
-            names = ", ".join(path.name for path in unlisted)
-            yield f"Left out, because _toc.yml does not list them: {names}."
+    def include_released_files(self) -> None:
+        """Spare running the notebooks: what came with the package is public already."""
+        self.opened[INSTALLED] = self.shareable.keys() - self.own_files
+
+    @cached_property
+    def linked(self) -> dict[Path, set[str]]:
+        """The shareable files that each page links to."""
+        linked = {}
+        for page in self.course.pages:
+            if page.suffix == ".ipynb":
+                cells = self.public_cells(self.with_exercises(page))
+                texts = [cell["source"] for cell in cells if is_text(cell)]
+            else:
+                texts = [source_of(page)]
+            names = {name for text in texts for name in linked_from(text, page, self.course)}
+            linked[page] = names & self.shareable.keys()
+        return linked
+
+    def files_of(self, page: Path) -> list[str]:
+        """Return the files beside a page that it needs. Data sets come with the package."""
+        names = self.linked[page] | self.opened.get(page, set())
+        return sorted(name for name in names & self.shareable.keys() if name.startswith("book/"))
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """Every file that students get, besides the pages and the exercises."""
+        used = set().union(*self.linked.values(), *self.opened.values())
+        return {name: path for name, path in self.shareable.items() if name in used}
+
+    @property
+    def datasets(self) -> dict[str, Path]:
+        return {
+            path.stem: path for name, path in self.files.items() if name.startswith("datasets/")
+        }
+
+
+def is_text(cell: Cell) -> bool:
+    return cell["cell_type"] == "markdown"

@@ -7,46 +7,64 @@ from urllib.parse import quote, unquote
 
 from course_lm.course.chapters import Chapter
 from course_lm.course.folder import INSTALLED, PAGE_SUFFIXES, Course
+from course_lm.publishing.edition.labels import numbered_label
 
+CODE = r"```.*?```|`[^`\n]+`"
 LINK = re.compile(
-    r"```.*?```|`[^`\n]+`"  # code is left alone
-    r"|(?P<open> \()?(?<!!)\[(?P<label>[^\[\]]*)\]\((?P<file>[^()\s#:]+)(?P<anchor>#[^()\s]*)?\)"
-    r"(?(open)(?P<close>\))?)",
-    re.DOTALL,
+    rf"""{CODE}  # is matched only to be left alone
+    | (?P<opening>\ \()? (?<!!) \[(?P<label>[^\[\]]*)\]
+      \( (?P<file>[^()\s#:]+) (?P<anchor>\#[^()\s]*)? (?P<tooltip>\ +"[^"\n]*")? \)
+      (?(opening)(?P<closing>\))?)""",
+    re.DOTALL | re.VERBOSE,
 )
-NUMBERED = re.compile(r"(?P<word>[Cc]hapter\s)?\d+(?P<title>, .+)?", re.DOTALL)
-STARTS_A_SENTENCE = re.compile(r"(?:\A|[.?!][)*]*\s+|\n\n|(?:\A|\n)(?:[-*]|\d+\.) )[(*]*\Z")
+"""A link to a file, and the brackets around it if it is an aside by itself."""
+BEFORE_A_SENTENCE = re.compile(r"(?:\A|[.?!][)*]*\s+|\n\n|(?:\A|\n)(?:[-*]|\d+\.) )[(*]*\Z")
 NEEDS = re.compile(r"^\*\*You need:\*\*.*", re.MULTILINE)
+Link = re.Match[str]
 
 
 def follow_contents(markdown: str, page: Path, course: Course) -> str:
-    def rewrite(link: re.Match[str]) -> str:
-        if not link["file"]:
-            return link[0]
-        label, target = link["label"], target_of(link, page)
-        chapter, numbered = chapter_at(target, course), NUMBERED.fullmatch(link["label"])
-        if chapter and chapter.number:
-            if numbered:
-                title = f", {chapter.title}" if numbered["title"] else ""
-                label = f"{numbered['word'] or ''}{chapter.number}{title}"
-            text = f"[{label}]({relative_link(chapter.path, page)}{link['anchor'] or ''})"
-        elif chapter and numbered and link["close"]:
-            return ""  # an aside that only pointed there
-        elif chapter and numbered and numbered["word"]:
-            is_first = STARTS_A_SENTENCE.search(markdown[: link.start("label") - 1][-20:])
-            text = f"{'The' if is_first else 'the'} chapter “{chapter.title}” (not in this course)"
-        elif chapter and numbered:
-            text = "not in this course"
-        elif chapter or is_dropped_page(target, course):
-            text = label
-        else:
-            return link[0]
-        return f"{link['open'] or ''}{text}{link['close'] or ''}"
-
-    return LINK.sub(rewrite, markdown)
+    return LINK.sub(lambda link: rewritten(link, page, course), markdown)
 
 
-def target_of(link: re.Match[str], page: Path) -> Path:
+def rewritten(link: Link, page: Path, course: Course) -> str:
+    if not link["file"]:
+        return link[0]
+    target = target_of(link, page)
+    chapter = chapter_at(target, course)
+    if chapter and chapter.number:
+        text = link_to_chapter(link, chapter, page)
+    elif chapter:
+        text = words_for_dropped(link, chapter)
+    elif is_dropped_page(target, course):
+        text = link["label"]
+    else:
+        return link[0]
+    return f"{link['opening'] or ''}{text}{link['closing'] or ''}" if text else ""
+
+
+def link_to_chapter(link: Link, chapter: Chapter, page: Path) -> str:
+    numbered = numbered_label(link["label"], target_of(link, page))
+    label = numbered.for_chapter(chapter) if numbered else link["label"]
+    address = relative_link(chapter.path, page) + (link["anchor"] or "")
+    return f"[{label}]({address}{link['tooltip'] or ''})"
+
+
+def words_for_dropped(link: Link, chapter: Chapter) -> str:
+    """An aside that only pointed to the chapter goes, with its brackets."""
+    numbered = numbered_label(link["label"], target_of(link, chapter.path))
+    if not numbered:
+        return link["label"]
+    if link["closing"]:
+        return ""
+    if not numbered.word:
+        return "not in this course"
+    before = link.string[: link.start("label") - 1]
+    article = "The" if BEFORE_A_SENTENCE.search(before[-20:]) else "the"
+    return f"{article} chapter “{chapter.title}” (not in this course)"
+
+
+def target_of(link: Link, page: Path) -> Path:
     return Path(os.path.normpath(page.parent / unquote(link["file"])))
 
 
@@ -56,13 +74,12 @@ def relative_link(target: Path, page: Path) -> str:
 
 def chapter_at(target: Path, course: Course) -> Chapter | None:
     """A link may use a chapter's present file, or the name that the file had at first."""
-    by_path = (chapter for chapter in course.every_chapter if chapter.path == target)
-    by_name = (
-        chapter
-        for chapter in course.every_chapter
-        if chapter.name == target.stem and target.parent.name == "chapters"
-    )
-    return next(by_path, None) or next(by_name, None)
+    for chapter in course.every_chapter:
+        if chapter.path == target:
+            return chapter
+    if target.parent.name != "chapters" or target.suffix not in ("", *PAGE_SUFFIXES):
+        return None
+    return next((each for each in course.every_chapter if each.name == target.stem), None)
 
 
 def is_dropped_page(target: Path, course: Course) -> bool:

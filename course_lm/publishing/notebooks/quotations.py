@@ -8,6 +8,7 @@ cells that the text draws on, and ``given`` lists facts that no cell computes, s
 import re
 from collections.abc import Container, Iterator
 from decimal import Decimal
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -61,8 +62,8 @@ def paragraphs_of(cell: NotebookNode) -> list[str]:
     return [*(cell.source.split("\n\n") if cell.cell_type == "markdown" else []), *parts]
 
 
-def alt_text(cell: NotebookNode) -> str:
-    return cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+def alt_text(cell: dict[str, Any]) -> str:
+    return cell["metadata"].get("mystnb", {}).get("image", {}).get("alt", "")
 
 
 def shown_by(cell: NotebookNode) -> str:

@@ -1,29 +1,35 @@
 """Run a notebook from top to bottom, so that the same code always stores the same bytes."""
 
+import inspect
 import json
 import os
 import re
-import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from course_lm.course.folder import CHOSEN_COURSE, PACKAGE, Course
+from course_lm.course.folder import CHOSEN_COURSE, Course
 from course_lm.course.sources import read_notebook_json
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
-from course_lm.publishing.cache import digest_of, software
-from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.notebooks import audit
 from course_lm.teaching.notebook.cells import METADATA, Notebook
 
-RUN_IN_NO_NOTEBOOK = ("cli", "coursework", "publishing")
+Result = TypeVar("Result")
+MOST_SECONDS = 300
+"""How long one cell may take."""
+AS_A_STUDENT = (
+    "It runs as a student's copy does: with the files in book and datasets, but without those in "
+    "private, book/exercises or book/assignments, and without dropped or private exercises."
+)
 
 
 def as_node(notebook: Notebook) -> NotebookNode:
@@ -42,65 +48,54 @@ def write_notebook(notebook: Notebook, path: Path) -> None:
     write_whole(path, as_stored(notebook))
 
 
-def run(notebook: NotebookNode, page: Path, course: Course, files: Sequence[Path] = ()) -> None:
-    """Run every cell in a new kernel, in a folder that has only the files a student will get."""
+def run(
+    notebook: NotebookNode, page: Path, course: Course, files: Mapping[str, bytes] | None = None
+) -> set[str]:
+    """Run every cell in a new kernel, in a copy of the course that has only ``files``.
+
+    Return the names of the files that it read there. A folder that it listed ends in a slash.
+    """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for file in files:
-            write_whole(Path(scratch, course.relative(file)), file.read_bytes())
-        folder = Path(scratch, course.relative(page)).parent
-        folder.mkdir(parents=True, exist_ok=True)
+        root, log = Path(scratch, "course"), Path(scratch, "opened")
+        folder = (root / course.relative(page)).parent
+        for needed in (folder, root / "book" / "exercises"):  # or the installed ones are used
+            needed.mkdir(parents=True, exist_ok=True)
+        for name, content in (files or {}).items():
+            write_whole(root / name, content)
         ours = {name: part for name, part in notebook.metadata.items() if name == "course_lm"}
+        watch = f"{inspect.getsource(audit)}\nwatch({str(root)!r}, {str(log)!r})"
         client = NotebookClient(
             notebook,
             kernel_name="python3",
-            timeout=300,
+            timeout=MOST_SECONDS,
             record_timing=False,
             coalesce_streams=True,
             store_widget_state=False,
             extra_arguments=["--log-level=ERROR"],
             resources={"metadata": {"path": str(folder)}},
         )
+        client.on_notebook_start = lambda **_: send(client, f"exec({watch!r}, {{}})")
         try:
-            client.execute(env=os.environ | {CHOSEN_COURSE: str(course.root)})
-        except CellExecutionError as error:
-            without_colours = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-            raise CourseError(f"{page.name} did not run.\n{without_colours}") from None
+            client.execute(env=os.environ | {CHOSEN_COURSE: str(root)})
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            said = re.sub(r"\x1b\[[\d;]*m", "", str(error)).replace(str(root), ".").strip()
+            if re.search("There is no (exercise|file)|No such file|FileNotFound", said):
+                said += f"\n\n{AS_A_STUDENT}"
+            raise CourseError(f"{page.name} did not run.\n{said}") from None
+        uses = map(json.loads, log.read_text("ascii").splitlines())
     notebook.metadata = nbformat.from_dict(METADATA | ours)
+    return {name for name, is_read in uses if is_read}
 
 
-def run_all(
-    edition: Edition, paths: list[Path], cache: Path | None = None
-) -> Iterator[tuple[Path, NotebookNode]]:
-    """Run notebooks side by side. With a cache, skip those whose code has not changed.
+def send(client: NotebookClient, code: str) -> None:
+    """Run code before the first cell, and leave no trace of it in the notebook."""
+    assert client.kc, "the kernel has started"
+    client.kc.execute(code, silent=True)
 
-    A cached run is for the site, which shows no exercise's cell, so it leaves those unrun.
-    """
-    course = edition.course
-    shared = digest_of([software(PACKAGE, RUN_IN_NO_NOTEBOOK), *course.datasets.values()])
 
-    def run_one(path: Path) -> tuple[Path, NotebookNode]:
-        notebook, files = as_node(edition.with_exercises(path)), edition.files_named_in(path)
-        if cache is None:
-            run(notebook, path, course, files)
-            return path, notebook
-        code = [c for c in notebook.cells if c.cell_type == "code" and "exercise" not in c.metadata]
-        inputs = [(cell.source, cell.metadata.get("tags")) for cell in code]
-        stored = cache / course.relative(path) / f"{digest_of([shared, inputs, *files])}.json"
-        if not stored.exists():
-            tqdm.write(f"Running {path.name}")
-            only_code = nbformat.v4.new_notebook()
-            only_code.cells = code
-            run(only_code, path, course, files)
-            shutil.rmtree(stored.parent, ignore_errors=True)
-            write_whole(stored, json.dumps([cell.outputs for cell in code]))
-        outputs = nbformat.from_dict(json.loads(stored.read_bytes()))
-        for count, (cell, shown) in enumerate(zip(code, outputs, strict=True), start=1):
-            cell.outputs, cell.execution_count = shown, count
-        notebook.metadata.update(METADATA)
-        return path, notebook
-
+def side_by_side(work: Callable[[Path], Result], paths: list[Path]) -> Iterator[Result]:
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
-        yield from tqdm(pool.map(run_one, paths), "Notebooks", len(paths), delay=1, disable=None)
+        yield from tqdm(pool.map(work, paths), "Notebooks", len(paths), delay=1, disable=None)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from course_lm.course.folder import INSTALLED
 from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.exercise_cells import stamp_exercises
 from course_lm.publishing.edition.links import LINK
 from course_lm.publishing.notebooks.quotations import (
     alt_text,
@@ -18,7 +19,14 @@ from course_lm.publishing.notebooks.quotations import (
     shown_by,
     unsupported_numbers,
 )
-from course_lm.publishing.notebooks.running import as_node, read_notebook, run_all, write_notebook
+from course_lm.publishing.notebooks.running import (
+    as_node,
+    read_notebook,
+    run,
+    side_by_side,
+    write_notebook,
+)
+from course_lm.publishing.notebooks.sandbox import sandbox_files
 
 DIRECTIVE = re.compile(r"^(?:```|:::)+\{|\{\w+\}`|^\([\w-]+\)=", re.MULTILINE)
 FILE_PATH = re.compile(r"(?:/[\w.-]+){2,}\.py|[A-Z]:\\|ipykernel_")
@@ -27,7 +35,16 @@ CHAPTER_NUMBER = re.compile(r"[Cc]hapters?\s\d+")
 
 def refresh(edition: Edition, paths: list[Path]) -> Iterator[str]:
     """Run notebooks and store their outputs. Yield a line for any that has lost exercises."""
-    for path, notebook in run_all(edition, paths):
+    files = sandbox_files(edition)
+
+    def run_one(path: Path) -> tuple[Path, NotebookNode]:
+        notebook = as_node(edition.with_exercises(path))
+        run(notebook, path, edition.course, files)
+        return path, notebook
+
+    for path, notebook in side_by_side(run_one, paths):
+        if edition.course.root != INSTALLED:
+            stamp_exercises(notebook.cells)
         old, new = (
             {cell.metadata.get("exercise") for cell in each.cells} - {None, ""}
             for each in (read_notebook(path), notebook)

@@ -1,35 +1,38 @@
-"""Give an instructor a course of their own, and bring later releases of the book into it."""
+"""Give an instructor a course of their own: a copy of the installed release."""
 
-import hashlib
-import json
 import re
 from pathlib import Path
 
-from course_lm.course.folder import INSTALLED, Course
-from course_lm.course.sources import read_notebook_json, read_yaml
+from course_lm.course.folder import INSTALLED, STUDENTS_PACKAGE, Course
+from course_lm.course.sources import read_yaml
 from course_lm.errors import CourseError, suggest
-from course_lm.files import contents_of, files_under, write_whole
-from course_lm.publishing.releases.wheel import pack_wheel
+from course_lm.files import contents_of, write_whole
+from course_lm.publishing.releases.gitignore import start_ignoring
+from course_lm.publishing.releases.record import note_release, released_files
 
-OURS = ".course-lm"
-"""Holds the release that the course last took: its wheel, and a digest of each of its files."""
-RELEASE = f"{OURS}/release.json"
-WORKFLOW = Path(__file__).parents[1] / "templates" / "publish.yml"
-IGNORED = "_build/\n.venv/\n.ipynb_checkpoints/\n__pycache__/\nprivate/\nupdates/\n"
+ROUTES = "book/assignments/routes.yml"
+ONLY_FOR_THE_BOOK = re.compile(r"(?m)^( +(?:check_prose|public_notes|colab|binder): )true ?")
+OUR_ADDRESSES = re.compile(r"(?m)^( +(?:address|repository|students_repository|jupyterhub): )\S+")
 
 
 def routes() -> dict[str, dict[str, list[str]]]:
     """Return each route's chapters and assignments. A students' package has no routes."""
-    path = INSTALLED / "book" / "assignments" / "routes.yml"
-    return read_yaml(path) if path.is_file() else {}
+    return read_yaml(INSTALLED / ROUTES) if (INSTALLED / ROUTES).is_file() else {}
+
+
+def ready_files() -> list[Path]:
+    """Return what a release has for instructors, besides its pages: routes and assignments."""
+    names = {"example", *(name for route in routes().values() for name in route["assignments"])}
+    ready = [path for name, path in Course(INSTALLED).assignments.items() if name in names]
+    return [INSTALLED / ROUTES, INSTALLED / "book" / "LICENSE", *ready]
 
 
 def require_whole_release() -> None:
     if not routes():
-        raise CourseError("This is a students' package. Install course-lm from its own source.")
+        raise CourseError(STUDENTS_PACKAGE)
 
 
-def new_course(folder: Path, route: str | None) -> None:
+def make_course(folder: Path, route: str | None) -> None:
     require_whole_release()
     known = routes()
     if route is not None and route not in known:
@@ -41,22 +44,12 @@ def new_course(folder: Path, route: str | None) -> None:
         is_for_another_route = path.suffix == ".toml" and chosen
         if not is_for_another_route or path.stem in chosen["assignments"]:
             write_whole(folder / name, path.read_bytes())
-    config = (INSTALLED / "_config.yml").read_text("utf-8")
-    write_whole(folder / "_config.yml", config.replace("check_prose: true", "check_prose: false"))
+    config = ONLY_FOR_THE_BOOK.sub(r"\1false", (INSTALLED / "_config.yml").read_text("utf-8"))
+    write_whole(folder / "_config.yml", OUR_ADDRESSES.sub(r'\1""', config))
     write_whole(folder / "_toc.yml", contents_for(chosen.get("chapters")))
-    write_whole(folder / ".github" / "workflows" / "publish.yml", WORKFLOW.read_bytes())
     (folder / "private").mkdir()
-    with (folder / ".gitignore").open("a", encoding="utf-8") as file:
-        file.write(IGNORED)
+    start_ignoring(Course(folder))
     note_release(folder)
-
-
-def released_files() -> dict[str, Path]:
-    """Return the installed release's files that a course has its own copy of."""
-    paths = [*files_under(INSTALLED / "book"), *files_under(INSTALLED / "datasets")]
-    files = {path.relative_to(INSTALLED).as_posix(): path for path in paths}
-    only_ours = re.compile(r"book/instructors/|.*/routes\.yml|datasets/.*\.(py|json)")
-    return {name: path for name, path in files.items() if not only_ours.match(name)}
 
 
 def contents_for(chapters: list[str] | None) -> str:
@@ -78,64 +71,3 @@ def contents_for(chapters: list[str] | None) -> str:
 
 def as_comment(line: str) -> str:
     return re.sub(r"^ *", r"\g<0># ", line)
-
-
-def note_release(folder: Path) -> None:
-    parts = [INSTALLED / "_config.yml", INSTALLED / "_toc.yml"]
-    parts += [*files_under(INSTALLED / "book"), *files_under(INSTALLED / "datasets")]
-    name, wheel = pack_wheel({p.relative_to(INSTALLED).as_posix(): p.read_bytes() for p in parts})
-    for old in (folder / OURS).glob("*.whl"):
-        old.unlink()
-    write_whole(folder / OURS / name, wheel)
-    digests = {name: fingerprint(path) for name, path in released_files().items()}
-    write_whole(folder / RELEASE, json.dumps({"format": 1, "files": digests}, indent=1))
-
-
-def fingerprint(path: Path) -> str:
-    """Digest what a person wrote. New outputs, or Windows line ends, are no change."""
-    content = path.read_bytes().replace(b"\r\n", b"\n")
-    if path.suffix == ".ipynb":
-        notebook = read_notebook_json(path)
-        written = [
-            [cell["source"], *map(cell["metadata"].get, ("slide", "mystnb", "given", "quotes"))]
-            + (cell["metadata"].get("tags") or [])
-            for cell in notebook["cells"]
-            if "exercise" not in cell["metadata"]
-        ]
-        content = json.dumps(
-            [written, notebook["metadata"].get("course_lm")], sort_keys=True
-        ).encode()
-    return hashlib.sha256(content).hexdigest()[:16]
-
-
-def update(course: Course) -> list[str]:
-    """Take each file that the release has changed and the instructor has not. Say what was done."""
-    require_whole_release()
-    try:
-        taken = json.loads((course.root / RELEASE).read_bytes())["files"]
-    except (OSError, ValueError, KeyError):
-        raise CourseError(
-            f"{course.root} has no readable {RELEASE}. Run this in a folder that new-course made."
-        ) from None
-    renamed = {f"book/chapters/{c.name}.ipynb": c.path for c in course.every_chapter}
-    said = []
-    for name, released in released_files().items():
-        theirs, new = renamed.get(name, course.root / name), fingerprint(released)
-        now = fingerprint(theirs) if theirs.is_file() else None
-        if new in (taken.get(name), now) or (now is None and name in taken):
-            continue  # the release has not changed it, or the instructor has deleted it
-        if now == taken.get(name):
-            write_whole(theirs, released.read_bytes())
-            how = (
-                "Updated"
-                if now
-                else "Added, to list in _toc.yml if you want it:"
-                if released.suffix == ".ipynb"
-                else "Added"
-            )
-            said.append(f"{how} {course.relative(theirs)}")
-        else:
-            write_whole(course.root / "updates" / name, released.read_bytes())
-            said.append(f"Kept your {course.relative(theirs)}. The new one is updates/{name}")
-    note_release(course.root)
-    return said

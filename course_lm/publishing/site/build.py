@@ -3,27 +3,35 @@
 import re
 import shutil
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from course_lm.course.folder import PACKAGE
 from course_lm.course.printing import find_chromium
 from course_lm.errors import CourseError
-from course_lm.files import write_whole
+from course_lm.files import files_under, write_whole
+from course_lm.publishing.cache import cache_of, write_changed
 from course_lm.publishing.edition.edition import Edition
-from course_lm.publishing.edition.package import students_wheel, wheel_path, write_package
-from course_lm.publishing.notebooks.running import run_all, write_notebook
+from course_lm.publishing.edition.package import requirements, students_wheel, wheel_path
+from course_lm.publishing.notebooks.outputs import run_edition
 from course_lm.publishing.pdf import write_pdf
-from course_lm.publishing.site.downloads import write_downloads
-from course_lm.publishing.site.practice import write_practice
-from course_lm.publishing.site.stage import lay_out, run_sphinx
-from course_lm.publishing.slides import write_decks
-from course_lm.publishing.sphinx.passages import finish_pages
+from course_lm.publishing.site.downloads import download_files
+from course_lm.publishing.site.pages import Offers, page_files
+from course_lm.publishing.site.practice import practice_of
+from course_lm.publishing.site.stage import Stage
+from course_lm.publishing.slides import deck_files
+from course_lm.teaching.notebook.cells import REQUIREMENTS, Notebook
 
 MANIFEST = ".course-lm-files"
 
 
-def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
+class Built(NamedTuple):
+    notebooks: dict[Path, Notebook]
+    """As students get them."""
+    sources: set[str]
+    """The course's other files that went into the site, by name."""
+
+
+def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> Built:
     """Build in a scratch folder, so that a failed build leaves the last site as it was."""
     chromium = find_chromium() if pdf else None
     if pdf and not chromium:
@@ -32,37 +40,35 @@ def build_site(edition: Edition, out: Path, *, pdf: bool = False) -> None:
     if out.exists() and not is_a_site and any(not p.name.startswith(".") for p in out.iterdir()):
         raise CourseError(f"{out} holds other files. Give --out a new or empty folder.")
 
-    course = edition.course
+    notebooks = {path: edition.for_students(nb, path) for path, nb in run_edition(edition).items()}
+    name, wheel = students_wheel(edition, notebooks)
+    words = re.findall(r"[^\W_]+", edition.settings.title.lower())
+    offers = Offers(wheel_path(name), f"{'-'.join(words)[:80] or 'book'}.pdf" if pdf else "")
+    print("Building the pages", flush=True)
+    practice, stage = practice_of(edition), Stage(cache_of(edition.course) / "pages")
+    files = practice.files | download_files(edition, notebooks) | {offers.wheel: wheel}
+    files |= deck_files(edition, {path: notebook["cells"] for path, notebook in notebooks.items()})
+    if edition.settings.address:
+        files[REQUIREMENTS] = requirements(edition, name).encode()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        is_installed = course.root.is_relative_to(PACKAGE)
-        cache = Path(scratch, "cache") if is_installed else course.root / "_build" / "cache"
-        notebooks = {
-            path: edition.for_students(notebook, path)
-            for path, notebook in run_all(edition, edition.notebooks, cache)
-        }
-        name, wheel = students_wheel(edition, notebooks)
-        site, practice = Path(scratch, "site"), Path(scratch, "practice")
-        print("Building the pages", flush=True)
-        with ThreadPoolExecutor() as meanwhile:
-            sources = lay_out(edition, notebooks, wheel_path(name))
-            pages = meanwhile.submit(run_sphinx, sources, cache / "pages", site)
-            write_practice(edition, cache / "practice", practice)
-            pages.result()
-        shutil.copytree(practice, site, dirs_exist_ok=True)
-        for path, notebook in notebooks.items():  # the download is the notebook, not its page
-            write_notebook(notebook, site / "_sources" / course.relative(path))
-            for file in edition.files_named_in(path):
-                write_whole(site / "_sources" / course.relative(file), file.read_bytes())
-        write_downloads(edition, site)
-        write_package(edition, name, wheel, site)
-        write_decks(edition, notebooks, site)
-        words = re.findall(r"[^\W_]+", edition.settings.title.lower())
-        book = f"{'-'.join(words)[:80] or 'book'}.pdf"
-        finish_pages(course, site, book if pdf else None)
+        site = Path(scratch, "site")
+        with stage.built(edition, page_files(edition, notebooks, practice.endings, offers)):
+            if stage.warnings:
+                raise CourseError(f"The site did not build:\n{stage.warnings}")
+            copy_pages(stage, site)
+        write_changed(site, files)
         if chromium:
             print("Printing the PDF", flush=True)
-            write_pdf(chromium, site, book, workplace=out)
+            write_pdf(chromium, site, offers.pdf, workplace=out)
         replace_site(site, out)
+    return Built(notebooks, stage.used | edition.files.keys())
+
+
+def copy_pages(stage: Stage, site: Path) -> None:
+    for path in files_under(stage.html):
+        name = path.relative_to(stage.html).as_posix()
+        if name in stage.copies or not name.startswith(("_images/", "_downloads/")):
+            write_whole(site / name, path.read_bytes())
 
 
 def replace_site(site: Path, out: Path) -> None:

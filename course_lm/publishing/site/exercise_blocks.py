@@ -11,6 +11,7 @@ from pygments.lexers import PythonLexer
 
 from course_lm.course.markdown import inline, paragraphs
 from course_lm.publishing.edition.edition import Edition
+from course_lm.publishing.edition.files import LOADS_DATA
 from course_lm.publishing.markup import TEMPLATES
 from course_lm.publishing.site.downloads import data_set_link, link_from
 from course_lm.teaching.exercises.catalogue import Listing
@@ -26,8 +27,6 @@ MAX_ROWS_SHOWN = 40
 VERSIONS = 5
 """How many sets of new numbers an exercise has on the site."""
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.DOTALL | re.MULTILINE)
-ASKS_FOR_MATHJAX = "\n\n<div hidden>\n\n${}$\n\n</div>"
-"""Sphinx gives MathJax only to a page where it sees maths, and it does not look into a box."""
 HOW_TO_ANSWER = """\
 Type your answer in the box under an exercise, and press **Check**. Where you answer in words, you \
 mark your own answer against a list. **New numbers** gives the same exercise with other data. \
@@ -83,7 +82,8 @@ class ExerciseBlock:
         if self.exercise.needs_computer or variant.given_columns:
             table = data_table(variant)
             body = f"{part('starter', self.starter(0))}\n\n{part('table', table)}"
-            parts.append(folded("starter", "Starter code" + " and data" * bool(table), body))
+            title = "Starter code and data" if table else "Starter code"
+            parts.append(folded("starter", title, body))
         parts.append(folded("hint", "Hint", self.exercise.hint))
         if self.has_box:
             parts.append(
@@ -108,14 +108,14 @@ class ExerciseBlock:
         links = {}
         if self.practice.given_columns:
             links["Download the data (CSV)"] = link_from(self.page, self.course, self.csv_place)
-        for name in re.findall(r"""load_data\(["'](.+?)["']\)""", self.exercise.prompt):
+        for name in LOADS_DATA.findall(self.exercise.prompt):
             if file := self.course.datasets.get(name):
                 links |= data_set_link(file, self.page, self.course)
         return TEMPLATES.get_template("links.html").render(downloads=links, others={})
 
     def box(self) -> str:
         options = self.exercise.options if isinstance(self.exercise, Choice) else {}
-        form = TEMPLATES.get_template("answer_box.html").render(
+        return TEMPLATES.get_template("answer_box.html").render(
             exercise=self.exercise,
             instruction=self.as_in_the_prompt(instruction_for_a_box(self.exercise)),
             options={letter: self.as_in_the_prompt(text) for letter, text in options.items()},
@@ -123,7 +123,6 @@ class ExerciseBlock:
             check=self.check(self.practice),
             versions=self.versions_place if self.has_versions else "",
         )
-        return form + ASKS_FOR_MATHJAX * bool(re.search(r"\\[(\[]", form))
 
     def call(self, version: int) -> str:
         return f'clm.exercise("{self.exercise.id}")' + (f".fresh({version})" if version else "")
@@ -172,7 +171,7 @@ def model_digits(exercise: Exercise) -> int | None:
 
 def introduction(blocks: list[ExerciseBlock]) -> str:
     """Return the text above a chapter's exercises. Like starter code, it is not for paper."""
-    how = [HOW_TO_ANSWER] * any(block.has_box for block in blocks) + [HOW_TO_COMPUTE]
+    how = [HOW_TO_ANSWER, HOW_TO_COMPUTE] if any(b.has_box for b in blocks) else [HOW_TO_COMPUTE]
     ticks = '<div class="course-chapter-progress"></div>'
     return "\n\n".join(["## Exercises", '<div class="course-starter">', *how, ticks, "</div>"])
 

@@ -1,42 +1,64 @@
-"""Write what the pages load only when a student asks: data, new numbers, the course's outline."""
+"""What stands under each exercise, and what a page loads when a student asks: data, new numbers."""
 
-import shutil
+import json
+import mimetypes
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lm.course.folder import PACKAGE
-from course_lm.files import files_under
-from course_lm.publishing.cache import kept, software
+from course_lm.files import files_under, write_whole
+from course_lm.publishing.cache import cache_of, digest_of, kept, software, write_changed
 from course_lm.publishing.edition.edition import Edition
-from course_lm.publishing.site.downloads import write_as_script, write_download
+from course_lm.publishing.site.downloads import as_script, download
 from course_lm.publishing.site.exercise_blocks import ExerciseBlock, as_csv
 
 
-def write_practice(edition: Edition, cache: Path, site: Path) -> None:
-    """Drawing every exercise's new numbers is slow, so it is done only after a change to one."""
-    course = edition.course
-    named = (file for page in edition.notebooks for file in edition.files_named_in(page))
-    files = [*files_under(course.book / "exercises"), *course.datasets.values(), *named]
-    choices = [course.chapters, edition.settings.title, sorted(edition.withheld)]
-    with kept(cache, [software(PACKAGE), *files, *course.exercise_files, *choices]) as is_current:
-        if not is_current:
-            draw_practice(edition, cache)
-        shutil.copytree(cache, site)
+@dataclass
+class Practice:
+    endings: dict[str, str] = field(default_factory=dict)
+    """The Markdown that follows each exercise's question, by the exercise's id."""
+    files: dict[str, bytes] = field(default_factory=dict)
 
 
-def draw_practice(edition: Edition, site: Path) -> None:
-    course, outline = edition.course, []
+def practice_of(edition: Edition) -> Practice:
+    """Working the exercises is slow, so a chapter's are worked only after a change to them."""
+    course, practice, outline = edition.course, Practice(), []
+    data = digest_of(path for path in edition.shareable.values() if not is_a_picture(path))
     for chapter in course.chapters:
-        listings = edition.catalogue.of_chapter(chapter.path) * (chapter.path.suffix == ".ipynb")
-        blocks = [ExerciseBlock(listing, edition) for listing in listings]
-        for block in blocks:
-            if block.practice.given_columns:
-                write_download(site / block.csv_place, as_csv(block.practice).encode())
-            if block.has_versions:
-                write_as_script(site / block.versions_place, block.versions())
+        if chapter.path.suffix != ".ipynb":
+            continue
+        blocks = [ExerciseBlock(e, edition) for e in edition.catalogue.of_chapter(chapter.path)]
+        folder = cache_of(course) / "practice" / f"{course.relative(chapter.path)}.d"
+        with kept(folder, [software(), data, *inputs_of(blocks)]) as is_current:
+            if not is_current:
+                work_exercises(blocks, folder)
+            practice.endings |= json.loads((folder / "endings.json").read_bytes())
+            for path in files_under(folder / "practice"):
+                practice.files[f"practice/{path.name}"] = path.read_bytes()
         if exercises := [block.entry for block in blocks if block.has_box]:
             page = quote(course.relative(chapter.path.with_suffix(".html")))
             title = f"{chapter.number}. {chapter.title}"
             outline.append({"title": title, "page": page, "exercises": exercises})
     whole = {"course": edition.settings.title, "chapters": outline}
-    write_as_script(site / "practice" / "outline.js", whole)
+    practice.files["practice/outline.js"] = as_script(whole)
+    return practice
+
+
+def is_a_picture(path: Path) -> bool:
+    return (mimetypes.guess_type(path.name)[0] or "").startswith("image/")
+
+
+def inputs_of(blocks: list[ExerciseBlock]) -> list[object]:
+    """A prompt is among them because its links follow the contents."""
+    shown = [(b.entry, b.has_box, b.as_in_the_prompt(b.exercise.prompt)) for b in blocks]
+    return [*sorted({block.listing.file for block in blocks}), shown]
+
+
+def work_exercises(blocks: list[ExerciseBlock], folder: Path) -> None:
+    for block in blocks:
+        if block.practice.given_columns:
+            write_changed(folder, download(block.csv_place, as_csv(block.practice).encode()))
+        if block.has_versions:
+            write_whole(folder / block.versions_place, as_script(block.versions()))
+    endings = {block.exercise.id: block.ending() for block in blocks}
+    write_whole(folder / "endings.json", json.dumps(endings))

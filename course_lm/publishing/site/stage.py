@@ -1,100 +1,103 @@
-"""Lay the edition out in a folder, as Jupyter Book wants it, and build it there."""
+"""Lay the pages out in a folder, as Jupyter Book wants them, and have Sphinx build them there."""
 
-import re
-import shutil
-import subprocess
-import sys
-from html import escape, unescape
+import copy
+import io
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote
+from typing import Any
 
 import yaml
+from jupyter_book.config import get_final_config
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.console import strip_colors
+from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from course_lm.course.folder import PACKAGE
 from course_lm.errors import CourseError
-from course_lm.files import files_under, write_whole
-from course_lm.publishing.cache import kept, software
+from course_lm.files import files_under
+from course_lm.publishing.cache import kept, software, write_changed
 from course_lm.publishing.edition.edition import Edition
-from course_lm.publishing.notebooks.running import as_stored
-from course_lm.publishing.site.pages import as_page, with_heading
-from course_lm.teaching.notebook.cells import Notebook
-
-JUPYTER_BOOK = ["-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()", "build"]
-HEADINGS = re.compile(r"^ *#+ .*|^.+\n *(?:=+|-+)$", re.MULTILINE)
-MYST = re.compile(r"^\s*(?:(?:`{3,}|~{3,}|:{3,})\{|\(.*\)=|\$\$ *\()", re.MULTILINE)
-PICTURE_OR_DOWNLOAD = re.compile(r"""(?:_images|_downloads)/[^"\s]+""")
+from course_lm.publishing.edition.files import files_beside_pages
 
 
-class Sources(NamedTuple):
-    files: dict[str, bytes]
-    shared: list[object]
-    """Everything that a page can depend on, besides its own text."""
+class Stage:
+    """A folder that lasts between builds, so that Sphinx builds only the pages that changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.html = folder, folder / "_build" / "html"
+        self.warnings = ""
+        self.used: set[str] = set()
+        """The course's files that the pages were built from."""
+        self.copies: set[str] = set()
+        """The site's pictures and downloads. Sphinx leaves behind those that a page once had."""
+
+    @contextmanager
+    def built(
+        self, edition: Edition, pages: Mapping[str, bytes], **settings: object
+    ) -> Iterator[None]:
+        """Build, and keep other commands out of the folder while its pages are used."""
+        everywhere = files_for_every_page(edition)
+        files = everywhere | files_to_link_or_include(edition) | dict(pages)
+        with kept(self.folder, [software(), everywhere, list(pages)]):
+            staged = (path for path in self.folder.glob("[!_]*") if path.is_dir())
+            for path in [path for folder in staged for path in files_under(folder)]:
+                if path.relative_to(self.folder).as_posix() not in files:
+                    path.unlink()
+            write_changed(self.folder, files)
+            self.run_sphinx(settings)
+            self.used = (self.used & files.keys() | everywhere.keys()) - {"_config.yml", "_toc.yml"}
+            for name in pages:  # Sphinx warns of a page only when it builds it
+                if os.path.normpath(name.rpartition(".")[0]) in self.warnings:
+                    (self.folder / name).unlink()
+            yield
+
+    def run_sphinx(self, chosen: Mapping[str, object]) -> None:
+        folder, said = self.folder, io.StringIO()
+        settings, _ = get_final_config(
+            user_yaml=folder / "_config.yml",
+            cli_config={"external_toc_path": "_toc.yml", "latex_individualpages": False, **chosen},
+            sourcedir=folder,
+        )
+        for name in ("templates_path", "html_static_path", "html_css_files", "html_js_files"):
+            settings.setdefault(name, [])  # or the theme adds to Sphinx's default at every build
+        try:
+            with patch_docutils(), docutils_namespace():
+                doctrees = folder / "_build" / ".doctrees"
+                app = Sphinx(folder, None, self.html, doctrees, "html", settings, None, said)
+                app.build()
+        except SphinxError as error:
+            raise CourseError(f"The site did not build:\n{error}") from None
+        lines = strip_colors(said.getvalue()).replace(f"{folder}{os.sep}", "").splitlines()
+        self.warnings = "\n".join(dict.fromkeys(filter(None, lines)))
+        needed = (folder / name for names in app.env.dependencies.values() for name in names)
+        self.used = {Path(os.path.relpath(path, folder)).as_posix() for path in needed}
+        self.copies = {f"_images/{name}" for _, name in app.env.images.values()}
+        self.copies |= {f"_downloads/{name}" for _, name in app.env.dlfiles.values()}
 
 
-def lay_out(edition: Edition, notebooks: dict[Path, Notebook], wheel: str) -> Sources:
-    course = edition.course
-    files = {course.relative(path): path.read_bytes() for path in other_files(edition)}
-    files["_toc.yml"] = yaml.safe_dump(without_numbering(course.toc)).encode()
-    files["_config.yml"] = yaml.safe_dump(sphinx_settings(edition)).encode()
-    outlines: dict[str, object] = {}
-    for page in course.pages:
-        name = course.relative(page)
-        if page in notebooks:
-            notebook = as_page(notebooks[page], page, edition, wheel)
-            texts = (c["source"] for c in notebook["cells"] if c["cell_type"] == "markdown")
-            files[name], outlines[name] = as_stored(notebook).encode(), outline("\n".join(texts))
-        elif page.suffix == ".md":
-            text = with_heading(edition.page_text(page), page, edition, wheel, False)
-            files[name], outlines[name] = text.encode(), outline(text)
-        else:
-            files[name] = page.read_bytes()
-    return Sources(files, [software(PACKAGE), *(files | outlines).items()])
-
-
-def outline(markdown: str) -> object:
-    """Return what other pages can refer to: the headings, or with MyST's own syntax, anything."""
-    return markdown if MYST.search(markdown) else HEADINGS.findall(markdown)
-
-
-def run_sphinx(sources: Sources, stage: Path, site: Path) -> None:
-    """Build with warnings as errors. A page that has not changed is not built again."""
-    with kept(stage, sources.shared):
-        for name, content in sources.files.items():
-            if not (stage / name).exists() or (stage / name).read_bytes() != content:
-                write_whole(stage / name, content)
-        command = [sys.executable, *JUPYTER_BOOK, str(stage), "-W", "--keep-going", "--quiet"]
-        done = subprocess.run(command, capture_output=True, check=False)
-        if done.returncode:
-            before, _, trace = done.stderr.decode(errors="replace").partition("Traceback")
-            said = (before or trace).replace(str(stage.resolve()), ".")
-            raise CourseError(f"The site did not build:\n{said}")
-        shutil.copytree(stage / "_build" / "html", site)
-    remove_unused(site)
-
-
-def remove_unused(site: Path) -> None:
-    """Sphinx leaves behind the pictures and downloads that a page used to have."""
-    pages = "".join(page.read_text("utf-8") for page in site.rglob("*.html"))
-    used = {unquote(unescape(link)) for link in PICTURE_OR_DOWNLOAD.findall(pages)}
-    for path in [*files_under(site / "_images"), *files_under(site / "_downloads")]:
-        if path.relative_to(site).as_posix() not in used:
-            path.unlink()
-
-
-def other_files(edition: Edition) -> list[Path]:
-    """Sphinx publishes one of these only if a page uses it."""
-    course = edition.course
-    paths = [path for path in files_under(course.book) if edition.may_be_published(path)]
-    paths += [path for path in files_under(course.book) if path.suffix == ".md"]  # to include
-    paths += [*files_under(course.root / "datasets"), *files_under(course.root / "_static")]
+def files_for_every_page(edition: Edition) -> dict[str, bytes]:
+    course, paths = edition.course, list(files_under(edition.course.root / "_static"))
     for name in filter(
         None, (course.config.get("logo"), *course.config.get("bibtex_bibfiles", []))
     ):
         if not (path := course.root / str(name)).is_file() or ".." in Path(name).parts:
             raise CourseError(f"_config.yml names {name}, which is not in the course's folder.")
         paths.append(path)
-    return paths
+    return {course.relative(path): path.read_bytes() for path in paths} | {
+        "_toc.yml": yaml.safe_dump(without_numbering(course.toc)).encode(),
+        "_config.yml": yaml.safe_dump(sphinx_settings(edition)).encode(),
+    }
+
+
+def files_to_link_or_include(edition: Edition) -> dict[str, bytes]:
+    """Sphinx publishes one of these only if a page uses it."""
+    course = edition.course
+    beside = [*files_beside_pages(course), *files_under(course.root / "datasets")]
+    paths = edition.shareable | {course.relative(p): p for p in beside if p.suffix == ".md"}
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def without_numbering(entry: dict[str, Any]) -> dict[str, Any]:
@@ -109,7 +112,7 @@ def without_numbering(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def sphinx_settings(edition: Edition) -> dict[str, Any]:
-    config, settings = yaml.safe_load(yaml.safe_dump(edition.course.config)), edition.settings
+    config, settings = copy.deepcopy(edition.course.config), edition.settings
     config |= {"title": settings.title, "execute": {"execute_notebooks": "off"}}
     config["logo"] = config.get("logo") or ""
     if settings.address:
@@ -117,4 +120,6 @@ def sphinx_settings(edition: Edition) -> dict[str, Any]:
     name = ", ".join(filter(None, (settings.title, settings.term)))
     theme = config.setdefault("sphinx", {}).setdefault("config", {})
     theme.setdefault("html_theme_options", {})["logo"] = {"text": escape(name), "alt_text": ""}
+    chapters = [edition.course.relative(c.path.with_suffix("")) for c in edition.course.chapters]
+    theme |= {"course_chapters": chapters, "html_copy_source": False}
     return config

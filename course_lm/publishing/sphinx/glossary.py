@@ -1,63 +1,90 @@
 """Read the glossary's table, and let a term in a chapter show its meaning in place."""
 
-import copy
+import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from html import escape
+from typing import Any
 
-from bs4 import NavigableString, Tag
+from docutils import nodes
+from sphinx.application import Sphinx
 
-from course_lm.publishing.sphinx.built import BuiltPage
+from course_lm.publishing.sphinx.passages import replace_text
 
 EVERYDAY = {
     *("adjusting", "balanced", "baseline", "basis", "block", "coding", "contrast", "coverage"),
     *("error", "factor", "masking", "nested", "power", "rank"),
 }
 """These have other meanings too, so they are marked only in bold, in the chapter of the term."""
-NOT_PROSE = {"a", "code", "form", "label", "pre", "script", "style", "summary", "table", "button"}
-NOT_PROSE_CLASSES = {"math", "cell", "course-fold", "course-links"}
+NOT_PROSE = (nodes.reference, nodes.literal, nodes.math, nodes.raw, nodes.table)
 
 
 @dataclass(frozen=True)
 class Term:
-    names: list[str]
-    meaning: Tag
+    names: tuple[str, ...]
+    meaning: str
+    """As HTML."""
     taught_at: str
     """The address of the section that teaches it. Empty if its chapter was dropped."""
 
 
-def read_terms(glossary: BuiltPage) -> list[Term]:
+def setup(app: Sphinx) -> None:
+    app.add_config_value("course_chapters", [], "env")
+    app.connect("doctree-resolved", mark_terms)
+
+
+def glossaries(app: Sphinx) -> list[str]:
+    return sorted(page for page in app.env.all_docs if posixpath.basename(page) == "glossary")
+
+
+def read_terms(app: Any) -> Iterator[Term]:
     """A row such as "AIC, BIC" or "singular value decomposition (SVD)" has two names."""
-    terms = []
-    for row in glossary.article.select("#glossary tbody tr"):
-        if len(cells := row.select("td")) == 3:
-            names = [name.strip() for name in re.split(r"[,()]", cells[0].get_text())]
-            link = cells[2].select_one("a.internal")
-            address = glossary.address(str(link["href"])) if link else ""
-            terms.append(Term(list(filter(None, names)), cells[1].p or cells[1], address))
-    return terms
+    for page in glossaries(app):
+        section = app.env.get_and_resolve_doctree(page, app.builder).ids.get("glossary")
+        for row in (section or nodes.section()).findall(nodes.row):
+            if len(row) != 3 or not isinstance(row.parent, nodes.tbody):
+                continue
+            names = filter(None, map(str.strip, re.split(r"[,()]", row[0].astext())))
+            link, address = row[2].next_node(nodes.reference), ""
+            if link and link.get("internal") and "refuri" in link:
+                folder = posixpath.dirname(app.builder.get_target_uri(page))
+                address = posixpath.normpath(posixpath.join(folder, link["refuri"]))
+            yield Term(tuple(names), meaning_as_html(app, row[1]), address)
 
 
-def mark_terms(page: BuiltPage, terms: list[Term]) -> None:
-    """Mark each term where the page first uses it, and wherever it is in bold."""
-    by_name = {spelling: term for term in terms for spelling in spellings(term)}
-    if not by_name:
+def meaning_as_html(app: Any, cell: nodes.entry) -> str:
+    meaning = nodes.inline()
+    for paragraph in cell.deepcopy().children:
+        meaning += paragraph.children
+    for link in list(meaning.findall(nodes.reference)):  # they lead from the glossary's folder
+        link.parent.replace(link, link.children)
+    return app.builder.render_partial(meaning)["fragment"].strip()
+
+
+def mark_terms(app: Any, doctree: nodes.document, page: str) -> None:
+    """Mark each term where a chapter first uses it, and in bold where it is taught."""
+    if page not in app.config.course_chapters or not app.env.course_terms:
         return
+    by_name = {spelling: term for term in app.env.course_terms for spelling in spellings(term)}
     longest_first = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
     pattern, seen = re.compile(rf"(?<![\w-])({longest_first})(s?)(?![\w-])"), set()
-    for text in list(filter(is_prose, page.article.find_all(string=pattern))):
-        bold, done = text.find_parent("strong"), 0
-        parts: list[str | Tag] = []
+    address = app.builder.get_target_uri(page)
+    for text in list(filter(is_prose, doctree.findall(nodes.Text))):
+        bold = next((node for node in ancestors(text) if isinstance(node, nodes.strong)), None)
+        parts: list[nodes.Node] = []
+        done = 0
         for found in pattern.finditer(text):
             term = by_name[found[1]]
-            if bold and found[0] != bold.get_text().rstrip(".:"):
+            if bold and found[0] != bold.astext().rstrip(".:"):
                 continue  # a part of a longer term, such as "errors" in "sum of squared errors"
-            is_taught_here = bold and term.taught_at.partition("#")[0] == page.address()
-            if is_taught_here or not (found[1].lower() in EVERYDAY or id(term) in seen):
-                seen.add(id(term))
-                word = page.tag("span", found[0], class_="course-term", role="button", tabindex="0")
-                parts += [text[done : found.start()], word, meaning_of(term, page)]
+            is_taught_here = bold and term.taught_at.partition("#")[0] == address
+            if is_taught_here or not (found[1].lower() in EVERYDAY or term in seen):
+                seen.add(term)
+                parts += [nodes.Text(text[done : found.start()]), with_card(found[0], term, page)]
                 done = found.end()
-        text.replace_with(*parts, text[done:])
+        if parts:
+            replace_text(text, [*parts, nodes.Text(text[done:])])
 
 
 def spellings(term: Term) -> list[str]:
@@ -65,20 +92,26 @@ def spellings(term: Term) -> list[str]:
     return [*term.names, *(name[0].upper() + name[1:] for name in term.names)]
 
 
-def is_prose(text: NavigableString) -> bool:
-    around = list(text.parents)
-    return any(tag.name in ("p", "li") for tag in around) and not any(
-        tag.name in NOT_PROSE or NOT_PROSE_CLASSES & set(tag.get_attribute_list("class"))
-        for tag in around
+def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
+    while node := node.parent:
+        yield node
+
+
+def is_prose(text: nodes.Text) -> bool:
+    around = list(ancestors(text))
+    return any(isinstance(node, nodes.paragraph) for node in around) and not any(
+        isinstance(node, NOT_PROSE) or "fold" in node or "cell" in node["classes"]
+        for node in around
     )
 
 
-def meaning_of(term: Term, page: BuiltPage) -> Tag:
-    card = page.tag("span", class_="course-meaning", popover="auto", role="note")
-    meaning = copy.copy(term.meaning)
-    for link in meaning.select("a"):  # they lead from the glossary's folder
-        link.unwrap()
-    card.extend([page.tag("b", ", ".join(term.names)), " ", *meaning.contents])
+def with_card(word: str, term: Term, page: str) -> nodes.raw:
+    card = f"<b>{escape(', '.join(term.names))}</b> {term.meaning}"
     if term.taught_at:
-        card.extend([" ", page.tag("a", "Where it is taught", href=page.root + term.taught_at)])
-    return card
+        address = escape("../" * page.count("/") + term.taught_at)
+        card += f' <a href="{address}">Where it is taught</a>'
+    html = (
+        f'<span class="course-term" role="button" tabindex="0">{escape(word)}</span>'
+        f'<span class="course-meaning" popover="auto" role="note">{card}</span>'
+    )
+    return nodes.raw("", html, format="html")

@@ -1,97 +1,112 @@
-"""Finish the pages that Sphinx has written: search, glossary terms, the look and the weight."""
+"""Set apart key ideas, quick checks, folds and the front page's contents, and let code break.
+
+The notebooks are plain Markdown, so that JupyterLab shows them too. These parts are therefore
+known by their first words, or by the HTML around them.
+"""
 
 import re
-from pathlib import Path
-from urllib.parse import quote
+from collections.abc import Sequence
 
-from course_lm.course.folder import Course
-from course_lm.publishing.sphinx.built import BuiltPage
-from course_lm.publishing.sphinx.glossary import mark_terms, read_terms
-from course_lm.publishing.sphinx.outputs import drop_unused_scripts, load_when_reached
-from course_lm.publishing.sphinx.search import write_search
-from course_lm.publishing.sphinx.tables import tidy_tables
+from docutils import nodes
+from sphinx.application import Sphinx
 
-SEARCH_SCRIPTS = ("lunr.js", "sections.js", "search.js", "maths.js", "mathjax/startup.js")
-FOLDS = {"source": "the code", "outputs": "the output", "content": "the code and its output"}
+FOLD = re.compile(r'<details|<div class="course-')
+OPENING, CLOSING = re.compile(r"<(?:details|div)\b"), re.compile(r"</(?:details|div)>")
 SHORT_CODE = 16
 """Code of up to this many characters is never broken."""
 JOINTS = re.compile(r"(?<=\()(?!\))|(?<=::)|(?<=[)\]])(?=[.\[$])|(?<=\w{5})(?=\.\w{5})")
 """Where a long call may break: after ``(`` or ``::``, and before a method or an index."""
 
 
-def finish_pages(course: Course, site: Path, pdf: str | None) -> None:
-    drop_unused_scripts(site)
-    pages = {p: BuiltPage(site, course.relative(p.with_suffix(".html"))) for p in course.pages}
-    terms = [t for path, page in pages.items() if path.stem == "glossary" for t in read_terms(page)]
-    write_search(list(pages.values()), terms, site / "_static")
-    add_search_scripts(site / "search.html")
-    for chapter in course.chapters:
-        mark_terms(pages[chapter.path], terms)
-    lay_out_front(next(iter(pages.values())), pdf)
-    for page in pages.values():
-        set_apart(page)
-        name_folds(page)
-        wrap_printed_sentences(page)
-        tidy_tables(page.article)
-        break_code_at_joints(page)
-        load_when_reached(page)
-        page.save()
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", set_apart, priority=100)
+    app.connect("doctree-resolved", lay_out)
 
 
-def add_search_scripts(page: Path) -> None:
-    scripts = "".join(f'<script defer src="_static/{name}"></script>' for name in SEARCH_SCRIPTS)
-    page.write_text(page.read_text("utf-8").replace("</head>", f"{scripts}</head>", 1), "utf-8")
+def set_apart(app: Sphinx, doctree: nodes.document) -> None:
+    for parent in {raw.parent for raw in doctree.findall(nodes.raw)}:
+        mark_folded(parent)
+    for paragraph in list(doctree.findall(nodes.paragraph)):
+        words = bold_opening(paragraph)
+        if words == "Key idea." and isinstance(paragraph.parent, nodes.block_quote):
+            paragraph.parent["classes"].append("course-key-idea")
+        elif words == "Quick check.":
+            wrap(question_and_answer(paragraph), "course-quick-check")
 
 
-def set_apart(page: BuiltPage) -> None:
-    """The notebooks are plain Markdown, so these parts are known by their first words."""
-    for opening in page.article.select("p > strong:first-child"):
-        paragraph, words = opening.find_parents("p")[0], opening.get_text()
-        if words == "Key idea." and (quotation := paragraph.find_parent("blockquote")):
-            quotation["class"] = "course-key-idea"
-        elif words == "Quick check." and (answer := paragraph.find_next_sibling("details")):
-            box = paragraph.wrap(page.tag("div", class_="course-quick-check"))
-            while answer.parent is not box and box.next_sibling is not None:
-                box.append(box.next_sibling)
+def mark_folded(parent: nodes.Element) -> None:
+    """To Markdown, a fold's tags and its contents are siblings. Number them by their fold."""
+    depth = fold = 0
+    for child in parent.children:
+        html = child.astext() if isinstance(child, nodes.raw) else ""
+        if not depth and not FOLD.search(html):
+            continue
+        if not depth:
+            fold += 1
+        if isinstance(child, nodes.Element):
+            child["fold"] = fold
+        depth = max(0, depth + len(OPENING.findall(html)) - len(CLOSING.findall(html)))
 
 
-def name_folds(page: BuiltPage) -> None:
-    """Say "Show the code" where MyST-NB says "Show code cell source"."""
-    for title in page.article.select("details.hide > summary > p"):
-        verb, _, kind = title.get_text().partition(" code cell ")
-        if kind in FOLDS:
-            title.string = f"{verb} {FOLDS[kind]}"
-            del title.find_parents("summary")[0]["aria-label"]
+def bold_opening(paragraph: nodes.Element) -> str:
+    first = next((child for child in paragraph.children if child.astext()), None)
+    return first.astext() if isinstance(first, nodes.strong) else ""
 
 
-def wrap_printed_sentences(page: BuiltPage) -> None:
-    """Printed columns, known by their runs of spaces, scroll on a phone. Sentences need not."""
-    for printed in page.article.select(".output.stream pre"):
-        if not any("  " in line and len(line) > 40 for line in printed.get_text().splitlines()):
-            printed["class"] = "course-sentences"
+def question_and_answer(question: nodes.Element) -> list[nodes.Element]:
+    """Return a paragraph and what follows it, to the end of the next fold."""
+    following = question.parent[question.parent.index(question) :]
+    answer = next((node["fold"] for node in following if "fold" in node), None)
+    if answer is None:
+        return [question]
+    last = max(place for place, node in enumerate(following) if node.get("fold") == answer)
+    return following[: last + 1]
 
 
-def break_code_at_joints(page: BuiltPage) -> None:
-    """A table's code breaks only between its ``pre`` parts, so a long call is given more."""
-    for code in page.article.select("code.literal"):
-        if len(code.get_text()) <= SHORT_CODE:
-            code["class"] = " ".join([*code.get_attribute_list("class"), "course-whole"])
-    for word in page.article.select("td code .pre"):
-        if len(word.get_text()) > SHORT_CODE:
-            parts = [page.tag("span", part, class_="pre") for part in JOINTS.split(word.get_text())]
-            word.replace_with(*parts)
-            for part in parts[1:]:
-                part.insert_before(page.soup.new_tag("wbr"))
+def wrap(siblings: Sequence[nodes.Element], kind: str) -> None:
+    parent = siblings[0].parent
+    start = parent.index(siblings[0])
+    parent[start : start + len(siblings)] = [
+        nodes.container("", *siblings, classes=[kind], is_div=True)
+    ]
 
 
-def lay_out_front(page: BuiltPage, pdf: str | None) -> None:
+def lay_out(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    if page == app.config.root_doc:
+        lay_out_front(doctree)
+    for code in doctree.findall(nodes.literal):
+        if len(code.astext()) <= SHORT_CODE:
+            code["classes"].append("course-whole")
+    for cell in doctree.findall(nodes.entry):
+        for code in cell.findall(nodes.literal):
+            break_at_joints(code)
+
+
+def lay_out_front(doctree: nodes.document) -> None:
     """Make a card of each part of the contents: a caption in bold, and then a list of links."""
-    page.article["class"] = "bd-article course-front"
-    for chapters in page.article.select("p:has(> strong:only-child) + ul:has(a.internal)"):
-        caption = chapters.find_previous_siblings("p")[0]
-        if caption.get_text() == caption.select("strong")[0].get_text():
-            caption.wrap(page.tag("div", class_="course-part")).append(chapters)
-    if pdf:
-        row = page.article.select_one("h1 + .course-links") or page.tag("p", class_="course-links")
-        row.append(page.tag("a", "The whole book as a PDF", href=page.root + quote(pdf)))
-        page.article.select("h1")[0].insert_after(row)
+    if section := doctree.next_node(nodes.section):
+        section["classes"].append("course-front")
+    for chapters in list(doctree.findall(nodes.bullet_list)):
+        caption = chapters.previous_sibling()
+        if not isinstance(caption, nodes.paragraph) or bold_opening(caption) != caption.astext():
+            continue
+        if any(link.get("internal") for link in chapters.findall(nodes.reference)):
+            wrap([caption, chapters], "course-part")
+
+
+def break_at_joints(code: nodes.literal) -> None:
+    """A table's code breaks only between its words, so a long call is given more places."""
+    for text in list(code.findall(nodes.Text)):
+        pieces: list[nodes.Node] = []
+        for word in re.findall(r"\S+|\s+", text):
+            first, *others = JOINTS.split(word) if len(word) > SHORT_CODE else [word]
+            pieces.append(nodes.Text(first))
+            for other in others:
+                pieces += [nodes.raw("", "<wbr>", format="html"), nodes.Text(other)]
+        replace_text(text, pieces)
+
+
+def replace_text(text: nodes.Text, parts: list[nodes.Node]) -> None:
+    """A text equals any other with the same words, so its place is found by identity."""
+    place = next(place for place, child in enumerate(text.parent.children) if child is text)
+    text.parent[place : place + 1] = parts

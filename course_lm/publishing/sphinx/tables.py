@@ -1,19 +1,29 @@
 """Set the tables that pandas writes as a book would, on pages and on slides. No value changes."""
 
 import re
+from functools import lru_cache
 
-from bs4 import Tag
+from bs4 import BeautifulSoup, Tag
 
+PANDAS_TABLE = re.compile(r'<table [^>]*class="dataframe\b.*?</table>', re.DOTALL)
 ROUNDED = re.compile(r"-?\d+(\.\d{1,4})?|NaN|")
 """A cell of a column that was rounded. Longer numbers would make the table too wide to align."""
 
 
-def tidy_tables(within: Tag) -> None:
-    for table in within.select("table.dataframe"):
+def with_tidy_tables(html: str) -> str:
+    """Return HTML in which only the tables have changed, so that it may be a part of a page."""
+    return PANDAS_TABLE.sub(lambda table: tidied(table[0]), html)
+
+
+@lru_cache(maxsize=1024)
+def tidied(html: str) -> str:
+    soup = BeautifulSoup(html, "html.parser")
+    for table in soup.select("table.dataframe"):
         join_header_rows(table)
         rows = [row.select("td") for row in table.select("tbody tr")]
         for column in zip(*rows, strict=False):
             align_decimal_points(column)
+    return str(soup)
 
 
 def join_header_rows(table: Tag) -> None:

@@ -67,7 +67,6 @@
 
   const typed = new URLSearchParams(location.search).get("q")?.trim() ?? "";
   const query = typed.replace(/^exercise\s+(?=\d)/i, "");
-  window.MathJax = { options: { ignoreHtmlClass: "tex2jax_ignore", processHtmlClass: "math" } };
   for (const box of document.querySelectorAll("input[name=q]")) box.value = typed;
   if (!typed) return;
   const found = wordsOf(query).length ? findSections(query) : [];

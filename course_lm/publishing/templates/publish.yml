@@ -1,5 +1,8 @@
 # Builds and publishes the course at each push to main.
-# Once, in the repository's Settings > Pages, set the source to GitHub Actions.
+#
+# To publish from this repository: in its Settings > Pages, set the source to GitHub Actions.
+# To keep this one private: set students_repository in _config.yml, and add the secret
+# STUDENTS_TOKEN here, a token that may write that repository's contents.
 name: Publish the course
 
 on:
@@ -18,29 +21,29 @@ jobs:
     timeout-minutes: 30
     permissions:
       contents: write
+    outputs:
+      elsewhere: ${{ secrets.STUDENTS_TOKEN != '' }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: pip install "$(ls .course-lm/*.whl)[book]"
-      - run: course-lm build
+      - name: Build the site, and push the branches that students read
+        run: course-lm publish
+        env:
+          COURSE_LM_SOURCE_VISIBILITY: ${{ github.event.repository.visibility }}
+          TOKEN: ${{ secrets.STUDENTS_TOKEN || github.token }}
+          GIT_CONFIG_COUNT: "1"
+          GIT_CONFIG_KEY_0: credential.https://github.com.helper
+          GIT_CONFIG_VALUE_0: '!f() { echo username=x-access-token; echo "password=$TOKEN"; }; f'
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
-      - name: Put the students' notebooks on the branch that hosted services read
-        if: hashFiles('_build/html/install/hosted.txt') != ''
-        run: |
-          course-lm start _build/notebooks
-          cp _build/html/install/requirements.txt _build/notebooks
-          export GIT_INDEX_FILE="$RUNNER_TEMP/index"
-          git --work-tree _build/notebooks add --all
-          commit=$(git -c user.name=course-lm -c user.email=course-lm@localhost \
-            commit-tree "$(git write-tree)" -m "The students' notebooks")
-          git push --force origin "$commit:refs/heads/student-notebooks"
 
   publish:
     needs: build
+    if: needs.build.outputs.elsewhere != 'true'
     runs-on: ubuntu-latest
     permissions:
       pages: write
