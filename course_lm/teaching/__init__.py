@@ -8,7 +8,7 @@ in. Everything that an author needs is imported from here.
 from course_lm.display.interactive import Explorer, Handle, Slider
 from course_lm.display.sketch import Sketch
 from course_lm.teaching.exercises.exhibits import qq_sketch, residual_sketch
-from course_lm.teaching.kinds import Choice, Interval, Model, Number, Numbers, Written
+from course_lm.teaching.kinds import Choice, Interval, Model, Number, Numbers, Worth, Written
 from course_lm.teaching.variants import Remeasured, Sampled, Simulated
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Simulated",
     "Sketch",
     "Slider",
+    "Worth",
     "Written",
     "qq_sketch",
     "residual_sketch",

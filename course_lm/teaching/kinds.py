@@ -1,12 +1,11 @@
 """The kinds of exercise. Write an exercise as a subclass; its docstring is the prompt."""
 
 import inspect
-import math
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import combinations
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -18,10 +17,12 @@ from course_lm.teaching.exercises.check_table import (
     Form,
     Row,
     Verdict,
+    last_digit,
     near,
     overlap,
 )
 from course_lm.teaching.exercises.exhibits import Exhibit, as_exhibits
+from course_lm.teaching.exercises.follow_through import require_follows
 from course_lm.teaching.exercises.variant import Columns, Variant, as_columns
 from course_lm.teaching.variants import Simulated
 
@@ -39,6 +40,19 @@ DIFFICULTIES = ("easy", "medium", "hard")
 MAX_DRAWS = 200
 ROUGH_ERROR = 0.25
 """The largest share by which a simulation, or a reading by eye, can miss and be called close."""
+
+
+class Worth(str):
+    """A slip's feedback, with the share of the points that it earns: ``Worth(0.5, "You ...")``."""
+
+    share: float
+
+    def __new__(cls, share: float, feedback: str) -> Self:
+        if not (isinstance(share, int | float) and 0 <= share <= 1):
+            raise CourseError(f"Worth takes a share from 0 to 1 and then feedback, not {share!r}.")
+        worth = super().__new__(cls, feedback)
+        worth.share = float(share)
+        return worth
 
 
 class Exercise:
@@ -142,8 +156,14 @@ class Exercise:
 
     def row(self, value: Any, verdict: Verdict, message: str) -> Row:
         answer = read_answer(self.form, value)
-        tolerance = [] if isinstance(answer, str) else self.tolerance(answer)
-        return {"value": answer, "tolerance": tolerance, "verdict": verdict, "message": message}
+        whole = answer if isinstance(answer, str) else [n for n in answer if n is not None]
+        if len(whole) < len(answer):
+            raise CourseError("solve and each slip must give a number for every part.")
+        tolerance = [] if isinstance(whole, str) else self.tolerance(whole)
+        row = Row(value=whole, tolerance=tolerance, verdict=verdict, message=str(message))
+        if isinstance(message, Worth):
+            row["share"] = message.share
+        return row
 
     def variant_on(self, columns: Columns, data: pd.DataFrame | None = None) -> Variant:
         """Work the exercise on exactly the table that a student holds: these columns."""
@@ -212,9 +232,7 @@ class Number(Exercise):
     def tolerance(self, numbers: list[float]) -> list[float]:
         if self.within is not None:
             return [self.within * 1.000001] * len(numbers)
-        # One unit in the last digit asked for, which forgives a little rounding on the way.
-        powers = [math.floor(math.log10(abs(number) or 1) + 1e-9) for number in numbers]
-        return [1.000001 * 10.0 ** (power + 1 - self.digits) for power in powers]
+        return [last_digit(number, self.digits) for number in numbers]
 
 
 class Numbers(Number):
@@ -224,6 +242,21 @@ class Numbers(Number):
 
     def instruction(self) -> str:
         return f"*Give a list, `[{', '.join(self.labels)}]`, with each {self.precision()}.*"
+
+    def follows(self, data: pd.DataFrame) -> dict[str, str]:
+        """Return, by label, how a part follows from earlier ones: ``{"c": "(a - 12) / b"}``."""
+        return {}
+
+    def check_table(self, data: pd.DataFrame) -> list[Row]:
+        rows = super().check_table(data)
+        right = dict(zip(self.labels, map(float, rows[0]["value"]), strict=True))
+        tolerances = dict(zip(self.labels, rows[0]["tolerance"], strict=True))
+        for label, expression in self.follows(data.copy()).items():
+            require_follows(label, expression, right, tolerances.get(label, 0))
+            rows[0].setdefault("follows", {})[label] = expression
+            if self.within is None:
+                rows[0]["digits"] = self.digits
+        return rows
 
 
 class Interval(Numbers):

@@ -94,7 +94,7 @@ def test_a_number_that_finds_no_exercise_says_what_would(name, advice):
         ("rse-by-hand", np.arange(15), "You gave 15. Pick the one"),
         ("rse-by-hand", pd.Series({"a": 1, "b": 2}), "values['b']"),
         ("rse-by-hand", np.mean, "Call it"),
-        ("interval-for-one", [1, ...], "each ... that is left"),
+        ("interval-for-one", [1], "`...` for a part that you leave out"),
         ("interval-for-one", 3, "`[lower, upper]`"),
     ],
 )

@@ -7,11 +7,12 @@ from course_lm.coursework.grade.holds import Hold, set_points
 from course_lm.coursework.store.facts import Earned, Facts, HandedIn, Mark, digest_of, reference
 from course_lm.coursework.store.key import Entry, Question
 from course_lm.teaching.exercises.answers import spell_answer
-from course_lm.teaching.exercises.check_table import Answer, look_up, matches, right_parts
+from course_lm.teaching.exercises.check_table import Answer, look_up, matches, share_earned
 
 
 class Outcome(StrEnum):
     RIGHT = "right"
+    PARTLY = "partly"
     SLIP = "slip"
     CLOSE = "close"
     WRONG = "wrong"
@@ -90,9 +91,7 @@ def marked(question: Question, answer: Answer | None, text: str, ref: str, facts
 def checked(question: Question, answer: Answer, entry: Entry) -> Score:
     form, rows = question.form, entry.checks[question.id]
     verdict, message = look_up(form, rows, answer, question.hint)
-    parts = right_parts(rows[0], answer)
-    is_shared_out = question.partial and form["kind"] == "numbers"
-    share = sum(parts) / len(parts) if is_shared_out else float(all(parts))
+    share = share_earned(form, rows, answer, question.partial)
     known = next((row["message"] for row in rows if matches(row, answer)), message)
     slip = known if verdict in (Outcome.SLIP, Outcome.CLOSE) else ""
     text = spell_answer(form, answer)

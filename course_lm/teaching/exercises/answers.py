@@ -9,7 +9,7 @@ import pandas as pd
 
 from course_lm.errors import CourseError
 from course_lm.model.fit import Fit
-from course_lm.teaching.exercises.check_table import Answer, Form
+from course_lm.teaching.exercises.check_table import Answer, Form, Given
 
 MAX_TEXT = 20_000
 MODEL_LABELS = ["residual degrees of freedom", "RSE", "R²"]
@@ -47,7 +47,8 @@ def read_answer(form: Form, value: Any) -> Answer:
     return read_numbers(labels, value)
 
 
-def read_numbers(labels: list[str], value: Any) -> list[float]:
+def read_numbers(labels: list[str], value: Any) -> list[float | None]:
+    """Of several numbers, one that is left as ``...`` is not answered, and becomes None."""
     wanted = "one number" if len(labels) == 1 else f"{len(labels)} numbers ({', '.join(labels)})"
     if isinstance(value, Mapping | pd.Series | pd.DataFrame) and set(labels) <= set(value.keys()):
         value = [value[label] for label in labels]
@@ -55,27 +56,32 @@ def read_numbers(labels: list[str], value: Any) -> list[float]:
         value = list(value.values())
     parts = value if isinstance(value, list | tuple) else [value]
     try:
-        numbers = np.concatenate([np.asarray(part, dtype=float).ravel() for part in parts])
+        numbers = [number for part in parts for number in numbers_in(part)]
     except (TypeError, ValueError, OverflowError):
         raise CourseError(f"Give {wanted}. {instead_of(parts)}") from None
     if len(numbers) != len(labels):
         raise CourseError(f"Give {wanted}. You gave {len(numbers):,}. {how_to_pick(labels, value)}")
-    if not np.isfinite(numbers).all():
+    if not np.isfinite([number for number in numbers if number is not None]).all():
         raise CourseError(f"Give {wanted}. This holds NaN or infinity: check each step.")
-    return numbers.tolist()
+    if set(numbers) == {None}:
+        raise CourseError(f"Give {wanted}. Put a number in place of the dots.")
+    return numbers
+
+
+def numbers_in(part: Any) -> list[float | None]:
+    return [None] if part is ... or part is None else np.asarray(part, dtype=float).ravel().tolist()
 
 
 def instead_of(parts: Sequence[Any]) -> str:
     """Say what to do with something that is not a number."""
-    if any(part is ... for part in parts):
-        return "Put a number in place of each ... that is left."
     if any(isinstance(part, Fit) for part in parts):
         return 'You gave the whole model. Take the number from it, as in `fit.coef["x"]`.'
     if any(callable(part) for part in parts):
         return "You gave a function. Call it, with brackets after its name."
     if any(isinstance(part, str) for part in parts):
         return "You gave text. Leave out the quotes and any unit, and use a decimal point."
-    return f"You gave a {type(parts[0]).__name__}. Print it, and pick the numbers out of it."
+    given = next(part for part in parts if part is not ...)
+    return f"You gave a {type(given).__name__}. Print it, and pick the numbers out of it."
 
 
 def how_to_pick(labels: list[str], value: Any) -> str:
@@ -88,17 +94,18 @@ def how_to_pick(labels: list[str], value: Any) -> str:
         return f"Pick by label, as in `values[{value.index.tolist()[-1]!r}]`, or summarise them."
     if len(labels) == 1:
         return "Pick the one that is asked for, as in `values[0]`, or summarise them."
-    return f"Put them in a list, in this order: `[{', '.join(labels)}]`."
+    order = f"Put them in a list, in this order: `[{', '.join(labels)}]`."
+    return f"{order} Write `...` for a part that you leave out."
 
 
 def to_digits(number: float, digits: int) -> str:
     return f"{float(f'{number:.{digits}g}'):.12g}"
 
 
-def spell_answer(form: Form, answer: Answer, digits: int = 7) -> str:
+def spell_answer(form: Form, answer: Given, digits: int = 7) -> str:
     if isinstance(answer, str):
         return f"({answer})" if form["kind"] == "choice" else answer
-    texts = [to_digits(number, digits) for number in answer]
+    texts = ["not answered" if number is None else to_digits(number, digits) for number in answer]
     if len(texts) == 1:
         return texts[0]
     return ", ".join(

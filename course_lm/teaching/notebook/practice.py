@@ -25,7 +25,7 @@ from course_lm.teaching.kinds import Withheld, Written
 from course_lm.teaching.notebook.cells import variable_names
 from course_lm.teaching.notebook.workspace import Workspace
 
-MARKS = {"right": "✓ ", "slip": "✗ ", "close": "✗ ", "wrong": "✗ "}
+MARKS = {"right": "✓ ", "partly": "", "slip": "✗ ", "close": "✗ ", "wrong": "✗ "}
 KEPT_BACK = (
     "Your course keeps this exercise's solution back, so it cannot be shown or checked here."
 )

@@ -83,7 +83,8 @@ def read_record(stored: Any) -> Record | None:
 
 def is_an_answer(value: Any) -> bool:
     if isinstance(value, list):
-        return len(value) <= 100 and all(type(n) in (int, float) and abs(n) < 1e308 for n in value)
+        given = [n for n in value if n is not None]
+        return len(value) <= 100 and all(type(n) in (int, float) and abs(n) < 1e308 for n in given)
     return isinstance(value, str) and len(value) <= MAX_TEXT
 
 

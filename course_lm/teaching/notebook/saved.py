@@ -92,4 +92,6 @@ def answers_shown(records: list[Record]) -> dict[str, list[Answer]]:
 
 
 def as_typed(answer: Answer) -> str:
-    return answer if isinstance(answer, str) else ", ".join(map(str, answer))
+    if isinstance(answer, str):
+        return answer
+    return ", ".join("..." if number is None else str(number) for number in answer)
