@@ -517,6 +517,10 @@ class FlightTimes(Numbers):
         intercept, slope = clm.lm("air_time ~ distance", data).coef
         return [100 * slope, intercept + 1000 * slope, slope / 1.609]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        a, b, _ = answer
+        return {"b": f"{b - 10 * a} + 10 * a", "c": "a / 100 / 1.609"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c = self.solve(data)
         return {

@@ -16,6 +16,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -484,6 +485,9 @@ class MinutesPerHundredMiles(Numbers):
         estimate, error = 100 * fit.coef["distance"], 100 * fit.std_error["distance"]
         return [estimate, error, (estimate - 12) / error]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        return {"c": "(a - 12) / b"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         estimate, error, t = self.solve(data)
         return {
@@ -491,7 +495,9 @@ class MinutesPerHundredMiles(Numbers):
             "You multiplied the slope by 100, but not its standard error.": (
                 [estimate, error / 100, 100 * t]
             ),
-            "Your (a) and (b) are for one mile, not for 100.": [estimate / 100, error / 100, t],
+            Worth(2 / 3, "Your (a) and (b) are for one mile, not for 100."): (
+                [estimate / 100, error / 100, t]
+            ),
         }
 
 

@@ -15,6 +15,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -518,13 +519,19 @@ class SmokingAndAge(Numbers):
         per_year = [alone.coef["years_smoked"], adjusted.coef["years_smoked"], upper]
         return 10 * np.array(per_year)
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        _, b, c = answer
+        return {"c": f"b + {c - b}"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c = self.solve(data)
         alone = clm.lm("pressure ~ years_smoked", data).confint().to_numpy()
         return {
-            "Those are for one year. The groups differ by 10.": [a / 10, b / 10, c / 10],
+            Worth(2 / 3, "Those are for one year. The groups differ by 10."): (
+                [a / 10, b / 10, c / 10]
+            ),
             "In (c) you used the model without age.": [a, b, 10 * alone[1, 1]],
-            "In (c) you gave the lower end.": [a, b, 2 * b - c],
+            Worth(5 / 6, "In (c) you gave the lower end."): [a, b, 2 * b - c],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

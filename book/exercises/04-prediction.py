@@ -15,6 +15,7 @@ from course_lm.teaching import (
     Remeasured,
     Sampled,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -546,6 +547,10 @@ class PlanAFlight(Numbers):
         flight = fit.predict(route, interval="prediction", level=0.9).iloc[0]
         return np.exp([median["fit"], median["upper"], flight["upper"]])
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        a, b, c = answer
+        return {"b": f"a * {b / a}", "c": f"a * {c / a}"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, (a, b, c) = clm.lm("log(air_time) ~ log(distance)", data), self.solve(data)
 
@@ -554,8 +559,10 @@ class PlanAFlight(Numbers):
             return float(np.exp(limits["upper"].iloc[0]))
 
         return {
-            "Those are logs. Bring them back to minutes with `np.exp`.": np.log([a, b, c]),
-            "In (c), only 1 flight in 40 exceeds the upper end of a 95% interval.": (
+            Worth(2 / 3, "Those are logs. Bring them back to minutes with `np.exp`."): (
+                np.log([a, b, c])
+            ),
+            Worth(5 / 6, "In (c), only 1 flight in 40 exceeds the upper end of a 95% interval."): (
                 [a, b, upper("prediction", 0.95)]
             ),
             "Part (c) is about single flights, so it needs a prediction interval.": (

@@ -15,6 +15,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -545,7 +546,7 @@ class WhichDelayModelIsBetter(Numbers):
             "In (c) you did not add `departure_delay` to the fitted values.": (
                 [a, b, 1 - np.sum((y - fitted) ** 2) / sst]
             ),
-            "In (c) that is SSE/SST. Subtract it from 1.": [a, b, 1 - a],
+            Worth(5 / 6, "In (c) that is SSE/SST. Subtract it from 1."): [a, b, 1 - a],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

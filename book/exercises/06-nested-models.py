@@ -15,6 +15,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -531,6 +532,10 @@ class SmokingAndPressure(Numbers):
         test = clm.anova(simple, full).iloc[-1]
         return [smoking.f_statistic, test["f_value"], test["p_value"]]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        df = len(data) - 5  # the right tail of F on 2 and df degrees of freedom has a closed form
+        return {"c": f"(1 + 2 * b / {df})^(-{df} / 2)"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c = self.solve(data)
         full = clm.lm("pressure ~ age + weight_1971 + cigarettes + years_smoked", data)
@@ -541,7 +546,9 @@ class SmokingAndPressure(Numbers):
             "In (b) and (c) you tested `years_smoked` alone. Test both columns at once.": (
                 [a, full.t_value["years_smoked"] ** 2, full.p_value["years_smoked"]]
             ),
-            "In (c) that is the area to the left of f. Use the area to the right.": [a, b, 1 - c],
+            Worth(5 / 6, "In (c) that is the area to the left of f. Use the area to the right."): (
+                [a, b, 1 - c]
+            ),
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -7,7 +7,17 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Interval, Model, Number, Numbers, Sampled, Simulated, Sketch
+from course_lm.teaching import (
+    Choice,
+    Interval,
+    Model,
+    Number,
+    Numbers,
+    Sampled,
+    Simulated,
+    Sketch,
+    Worth,
+)
 
 
 def has_every_species(data: pd.DataFrame) -> bool:
@@ -534,7 +544,7 @@ class AirTimeByAirport(Numbers):
         return {
             "In (a) and (b) you compared LGA with EWR, the baseline.": from_ewr,
             "In (c) you tested origin before distance entered the model.": before_distance,
-            "In (a) and (b) you found JFK minus LGA.": [-a, -b, c],
+            Worth(2 / 3, "In (a) and (b) you found JFK minus LGA."): [-a, -b, c],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

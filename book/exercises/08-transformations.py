@@ -17,6 +17,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
 )
 
 HOUSEHOLDS = Sampled("engel", ["income", "food"], 40)
@@ -532,6 +533,10 @@ class TimeInTheAir(Numbers):
         median, _, upper = flight.iloc[0]
         return [2 ** fit.coef["log(distance)"], median, upper]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        _, b, c = answer
+        return {"c": f"b * {c / b}"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         fit, (a, b, c) = clm.lm("log(air_time) ~ log(distance)", data), self.solve(data)
         narrow = fit.predict({"distance": 1000}, interval="confidence", original_scale=True)
@@ -541,7 +546,7 @@ class TimeInTheAir(Numbers):
                 b,
                 c,
             ],
-            "(b) and (c) are still on the log scale.": [a, np.log(b), np.log(c)],
+            Worth(2 / 3, "(b) and (c) are still on the log scale."): [a, np.log(b), np.log(c)],
             "In (c) you used the confidence interval. The question is about one flight.": [
                 a,
                 b,

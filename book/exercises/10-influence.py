@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Worth, Written
 
 PENGUIN_COLUMNS = ["body_mass_g", "flipper_length_mm"]
 PENGUIN_MODEL = "body_mass_g ~ flipper_length_mm"
@@ -486,7 +486,9 @@ class OneRichCountry(Numbers):
         a, b, c = self.solve(data)
         in_dollars = clm.influence(clm.lm("life_expectancy ~ gdp", data))["leverage"].max()
         return {
-            "Your slopes are per dollar. Multiply them by 1,000.": [a / 1000, b / 1000, c],
+            Worth(2 / 3, "Your slopes are per dollar. Multiply them by 1,000."): (
+                [a / 1000, b / 1000, c]
+            ),
             "In (c) you used the first model. A log changes the leverages.": [a, b, in_dollars],
         }
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Model, Number, Numbers, Sampled, Simulated, Sketch
+from course_lm.teaching import Choice, Model, Number, Numbers, Sampled, Simulated, Sketch, Worth
 
 NOT_RECORDED = -99
 
@@ -519,7 +519,9 @@ class ATermThatWasNotOffered(Numbers):
             "In (a) and (b), those are the training errors. Use PRESS in place of the SSE.": (
                 [*(np.sqrt(fit.ss_residual / fit.nobs) for fit in fits), c]
             ),
-            "In (c), subtract the AIC of the first model from that of the second.": [a, b, -c],
+            Worth(5 / 6, "In (c), subtract the AIC of the first model from that of the second."): (
+                [a, b, -c]
+            ),
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

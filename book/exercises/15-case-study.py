@@ -16,6 +16,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
     residual_sketch,
 )
@@ -478,14 +479,20 @@ class LifeExpectancyFromStartToEnd(Numbers):
         c, d, _ = best.predict({"gdp": 8000}, interval="prediction", level=0.9).iloc[0]
         return [a, b, c, d]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        _, _, c, d = answer
+        return {"d": f"c - {c - d}"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         (a, b, c, d), curve = self.solve(data), clm.lm("life_expectancy ~ log(gdp)", data)
         for_mean = curve.predict({"gdp": 8000}, interval="confidence", level=0.9)["lower"].iloc[0]
         wider = curve.predict({"gdp": 8000}, interval="prediction")["lower"].iloc[0]
         return {
-            "In (b), that is the mean squared error. Take its square root.": [a, b**2, c, d],
+            Worth(7 / 8, "In (b), that is the mean squared error. Take its square root."): (
+                [a, b**2, c, d]
+            ),
             "In (d), that is the limit for the mean, not for one country.": [a, b, c, for_mean],
-            "In (d), that is from a 95% interval. Set the level.": [a, b, c, wider],
+            Worth(7 / 8, "In (d), that is from a 95% interval. Set the level."): [a, b, c, wider],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

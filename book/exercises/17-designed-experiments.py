@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Worth, Written
 
 
 @cache
@@ -98,7 +98,9 @@ class CompleteTheBlockTable(Numbers):
         ratios = [variety / residual, variety / (residual + site)]
         return {
             "Divide each sum of squares by its degrees of freedom first.": ratios,
-            "In (b), the sites' degrees of freedom also join the residuals.": [a, b * 15 / 18],
+            Worth(3 / 4, "In (b), the sites' degrees of freedom also join the residuals."): (
+                [a, b * 15 / 18]
+            ),
             "Without blocks, the sites' variation goes into the residuals.": [a, a * 18 / 15],
         }
 
@@ -194,8 +196,10 @@ class EffectsFromAnInteractionPlot(Numbers):
         (low, high), (main, interaction) = self.gaps(data), self.solve(data)
         return {
             "In (a) you used low water only. Average over both levels.": [low, interaction],
-            "In (a) you added the two effects. Take their average.": [low + high, interaction],
-            "In (b) you subtracted in the wrong order.": [main, low - high],
+            Worth(3 / 4, "In (a) you added the two effects. Take their average."): (
+                [low + high, interaction]
+            ),
+            Worth(3 / 4, "In (b) you subtracted in the wrong order."): [main, low - high],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:
@@ -356,12 +360,17 @@ class PlanAJobExperiment(Numbers):
         detectable = 2.8 * sigma * np.sqrt(2 / 100)
         return [sigma, per_group, detectable]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        return {"b": "2 * (2.8 * a / 1000)^2", "c": "2.8 * a * sqrt(2 / 100)"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c = self.solve(data)
         return {
-            "In (b) you gave the total of both groups.": [a, 2 * b, c],
-            "In (c), 200 men in all make 100 in each group.": [a, b, c / np.sqrt(2)],
-            "Both means are uncertain, so the variance is 2σ²/n.": [a, b / 2, c / np.sqrt(2)],
+            Worth(5 / 6, "In (b) you gave the total of both groups."): [a, 2 * b, c],
+            Worth(5 / 6, "In (c), 200 men in all make 100 in each group."): [a, b, c / np.sqrt(2)],
+            Worth(2 / 3, "Both means are uncertain, so the variance is 2σ²/n."): (
+                [a, b / 2, c / np.sqrt(2)]
+            ),
         }
 
 

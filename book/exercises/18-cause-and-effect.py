@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Worth, Written
 
 PLACES = {"T": (1, 5), "Y": (9, 5), "A": (3, 9), "B": (7, 9), "C": (3, 1), "D": (7, 1)}
 ROLES = {
@@ -434,10 +434,16 @@ class QuittingAndWeight(Numbers):
         lower = adjusted.confint(cov="HC3").loc["quit", "lower"]
         return [plain.coef["quit"], adjusted.coef["quit"], lower]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        _, b, c = answer
+        return {"c": f"b - {b - c}"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, _ = self.solve(data)
         right = clm.lm("gain ~ quit + age + weight_1971", data)
-        slips = {'In (c), pass `cov="HC3"`.': [a, b, right.confint().loc["quit", "lower"]]}
+        slips: dict[str, Any] = {
+            Worth(5 / 6, 'In (c), pass `cov="HC3"`.'): [a, b, right.confint().loc["quit", "lower"]]
+        }
         for why, others in {
             "You adjusted for pressure, which is a collider.": "age + weight_1971 + pressure",
             "You left out a confounder: the earlier weight.": "age",

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Model, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import (
+    Choice,
+    Model,
+    Number,
+    Numbers,
+    Sampled,
+    Simulated,
+    Sketch,
+    Worth,
+    Written,
+)
 
 IN_2002 = clm.load_data("gapminder").query("year == 2002")
 COUNTRIES = Sampled(
@@ -382,7 +392,7 @@ class SeasonsAtTheAirport(Numbers):
                 3 * month,
                 month,
             ],
-            "In (b) you subtracted in the wrong order.": [a, -b, c],
+            Worth(5 / 6, "In (b) you subtracted in the wrong order."): [a, -b, c],
             "In (c) you gave the spline's last coefficient. That is not a slope.": [a, b, last],
         }
 

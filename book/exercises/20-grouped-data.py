@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 import course_lm as clm
-from course_lm.teaching import Choice, Interval, Number, Numbers, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Interval, Number, Numbers, Simulated, Sketch, Worth, Written
 
 
 @cache
@@ -482,7 +482,7 @@ class ThreeSlopesForIncome(Numbers):
             "Your (a) is the pooled slope. Fit the means of the countries.": (
                 [clm.lm(POOLED, data).coef.iloc[1], b, c, d]
             ),
-            "You fitted a straight line in `year`. Use `factor(year)`.": (
+            Worth(3 / 4, "You fitted a straight line in `year`. Use `factor(year)`."): (
                 [a, b, row["estimate"], row["std_error"]]
             ),
             "Your (d) is the usual standard error. Cluster by country.": [a, b, c, usual],

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Worth, Written
 
 HEALTH = ["age", "years_smoked", "height", "weight_1971", "weight_1982", "cholesterol"]
 WEATHER = ["distance", "temperature", "wind"]
@@ -473,13 +473,15 @@ class RidgeOnFewSmokers(Numbers):
         centred = x - x[:20].mean()
         errors = y - y[:20].mean() - centred @ ridge_slopes(centred[:20], y[:20], 20)
         return {
-            "In (a), that is the RSE. An RMSE divides by n, and not by n − p.": (
+            Worth(7 / 8, "In (a), that is the RSE. An RMSE divides by n, and not by n − p."): (
                 [a * np.sqrt(20 / 13), b, c, d]
             ),
             "In (b) and (d), you did not divide the predictors by their standard deviations.": (
                 [a, root_mean_square(errors[:20]), c, root_mean_square(errors[20:])]
             ),
-            "Those are mean squared errors. Take their square roots.": [a**2, b**2, c**2, d**2],
+            Worth(3 / 4, "Those are mean squared errors. Take their square roots."): (
+                [a**2, b**2, c**2, d**2]
+            ),
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -14,6 +14,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -241,13 +242,16 @@ class ADefaultChoice(Numbers):
         ratio = share["buy"] / share["decline"]
         return [difference, ratio, odds_ratio, np.log(odds_ratio)]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        return {"d": "log(c)"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         a, b, c, d = self.solve(data)
         return {
-            "You used `buy` as the baseline.": [-a, 1 / b, 1 / c, -d],
-            "In (a), multiply by 100 to get percentage points.": [a / 100, b, c, d],
+            Worth(3 / 4, "You used `buy` as the baseline."): [-a, 1 / b, 1 / c, -d],
+            Worth(7 / 8, "In (a), multiply by 100 to get percentage points."): [a / 100, b, c, d],
             "In (c) and (d) you used the shares. Turn them into odds first.": [a, b, b, np.log(b)],
-            "In (d), use the natural logarithm.": [a, b, c, np.log10(c)],
+            Worth(7 / 8, "In (d), use the natural logarithm."): [a, b, c, np.log10(c)],
         }
 
     def shows_feature(self, data: pd.DataFrame) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import course_lm as clm
-from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Written
+from course_lm.teaching import Choice, Number, Numbers, Sampled, Simulated, Sketch, Worth, Written
 
 
 class ProveTheSplit(Written):
@@ -437,6 +437,9 @@ class LikelihoodOfTheDelays(Numbers):
         log_likelihood = -n / 2 * (np.log(2 * np.pi * variance) + 1)
         return [variance, log_likelihood, -2 * log_likelihood + 2 * (p + 1)]
 
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        return {"b": f"-{len(data)} / 2 * (log({2 * np.pi} * a) + 1)", "c": "-2 * b + 8"}
+
     def slips(self, data: pd.DataFrame) -> dict[str, Any]:
         (a, b, c), n = self.solve(data), len(data)
         mse, change = a * n / (n - 3), n * np.log(n / (n - 3))
@@ -445,5 +448,5 @@ class LikelihoodOfTheDelays(Numbers):
             "You used the MSE in every part. Maximum likelihood divides the SSE by n.": (
                 [mse, b - change / 2, c + change]
             ),
-            "In (c) you did not count σ as a parameter.": [a, b, c - 2],
+            Worth(5 / 6, "In (c) you did not count σ as a parameter."): [a, b, c - 2],
         }

@@ -14,6 +14,7 @@ from course_lm.teaching import (
     Sampled,
     Simulated,
     Sketch,
+    Worth,
     Written,
 )
 
@@ -448,7 +449,7 @@ class ZeroIsNotMissing(Numbers):
             "In (a), you used both groups. Use only the men who were not offered the programme.": (
                 [100 * (data["earnings_1978"] == 0).mean(), b, c]
             ),
-            "In (a), that is a share. Give a percentage.": [a / 100, b, c],
+            Worth(5 / 6, "In (a), that is a share. Give a percentage."): [a / 100, b, c],
             "In (c), you dropped the zeros again. They are real earnings.": [a, b, b],
         }
 

@@ -243,15 +243,18 @@ class Numbers(Number):
     def instruction(self) -> str:
         return f"*Give a list, `[{', '.join(self.labels)}]`, with each {self.precision()}.*"
 
-    def follows(self, data: pd.DataFrame) -> dict[str, str]:
-        """Return, by label, how a part follows from earlier ones: ``{"c": "(a - 12) / b"}``."""
+    def follows(self, data: pd.DataFrame, answer: list[float]) -> dict[str, str]:
+        """Return, by label, how a part follows from earlier ones: ``{"c": "(a - 12) / b"}``.
+
+        ``answer`` is the right one, so that a constant such as a margin needs no second fit.
+        """
         return {}
 
     def check_table(self, data: pd.DataFrame) -> list[Row]:
         rows = super().check_table(data)
         right = dict(zip(self.labels, map(float, rows[0]["value"]), strict=True))
         tolerances = dict(zip(self.labels, rows[0]["tolerance"], strict=True))
-        for label, expression in self.follows(data.copy()).items():
+        for label, expression in self.follows(data.copy(), list(right.values())).items():
             require_follows(label, expression, right, tolerances.get(label, 0))
             rows[0].setdefault("follows", {})[label] = expression
             if self.within is None:

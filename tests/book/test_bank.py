@@ -32,6 +32,10 @@ def as_student_types_it(source, value):
     return [float(f"{number:.{source.digits}g}") for number in value]
 
 
+def before_the_parts(feedback):
+    return re.split(" Right: | Not right: ", feedback)[0]
+
+
 def test_ids_are_unique():
     assert [name for name, n in Counter(each.id for _, each in EVERY).items() if n > 1] == []
 
@@ -69,7 +73,7 @@ def test_each_slip_gets_its_own_message_on_the_books_data(source):
     slips = source.slips(practice.data)
     assert are_distinct(source.check_table(practice.data))
     assert len(slips) >= 2
-    said = [practice.check(value).text.partition(" Right: ")[0] for value in slips.values()]
+    said = [before_the_parts(practice.check(value).text) for value in slips.values()]
     assert said == list(slips)
 
 
@@ -83,7 +87,7 @@ def test_students_variants_tell_the_solution_from_every_slip(source):
         expected = {"Right.": source.solve(data.copy())} | source.slips(data.copy())
         for message, value in expected.items():
             typed = as_student_types_it(source, source.row(value, "right", "")["value"])
-            assert look_up(source.form, rows, typed, "")[1].partition(" Right: ")[0] == message
+            assert before_the_parts(look_up(source.form, rows, typed, "")[1]) == message
         answers.add(str(rows[0]["value"]))
     if source.data and source.kind != "choice":
         assert len(answers) > 2

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import course_lm as clm
 from course_lm.errors import CourseError
 from course_lm.teaching import Choice, Number, Numbers, Worth
 from course_lm.teaching.exercises.answers import read_answer, spell_answer
@@ -26,7 +27,7 @@ class Circle(Numbers):
     def solve(self, data):
         return [1.2345, 20, math.pi * 1.2345**2, math.log(20)]
 
-    def follows(self, data):
+    def follows(self, data, answer):
         return dict(self.expressions)
 
     def slips(self, data):
@@ -178,3 +179,17 @@ def test_an_author_gives_every_part_and_a_share_from_0_to_1():
         changed(slips=lambda self, data: {"Why.": [1, ..., 2, 3]}).practice_variant()
     with pytest.raises(CourseError, match="from 0 to 1"):
         Worth(50, "Half.")
+
+
+def test_a_homework_records_some_parts(capsys):
+    homework = clm.Homework("demo", {"circle": {"form": Circle().form, "data": {}}})
+    homework.record("circle", [1, ..., ..., 4])
+    assert "a = 1, b = not answered, c = not answered, d = 4" in capsys.readouterr().out
+
+
+def test_the_books_t_value_follows_from_a_standard_error_that_was_not_scaled():
+    practice = clm.exercise("minutes-per-hundred-miles")
+    fit = clm.lm("air_time ~ distance", practice.data)
+    a, b = 100 * fit.coef["distance"], fit.std_error["distance"]
+    assert practice.check([a, b, (a - 12) / b]).text.endswith(f"Not right: b. {FOLLOWS}: c.")
+    assert not practice.check([a, ..., ...])

@@ -1,5 +1,6 @@
 """Correct the key of an assignment that has been handed out."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from course_lm.errors import CourseError, list_some
 from course_lm.files import PRIVATE, write_whole
 from course_lm.teaching.exercises.answers import spell_answer
 from course_lm.teaching.exercises.check_table import Row
+
+CONSTANT = re.compile(r"(?<![\w.])(\d+\.?\d*(?:e[-+]?\d+)?)")
 
 
 def amend(folder: Path, assignment: Assignment) -> tuple[list[str], Path | None]:
@@ -127,7 +130,21 @@ def changes_in_checks(old: Entry, new: Entry, question: str) -> set[str]:
     has_same_words = [row["message"] for row in slips_were] == [row["message"] for row in slips]
     if not has_same_words or not all(map(is_same_number, slips_were, slips)):
         changes.add("slips")
+    paid_were, paid = ([row for row in rows if row.get("share")] for rows in (was, now))
+    has_same_shares = [row["share"] for row in paid_were] == [row["share"] for row in paid]
+    if not has_same_shares or not all(map(is_same_number, paid_were, paid)):
+        changes.add("shares for slips")
+    if not follows_alike(was[0], now[0]):
+        changes.add("follow-through")
     return changes
+
+
+def follows_alike(old: Row, new: Row) -> bool:
+    """Another machine's rounding of the constants is no change."""
+    was, now = (CONSTANT.split(str(sorted(row.get("follows", {}).items()))) for row in (old, new))
+    if was[::2] != now[::2] or old.get("digits") != new.get("digits"):
+        return False
+    return np.allclose(np.array(was[1::2], float), np.array(now[1::2], float), rtol=1e-7, atol=0)
 
 
 def is_same_number(old: Row, new: Row) -> bool:

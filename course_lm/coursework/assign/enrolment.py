@@ -17,7 +17,9 @@ from course_lm.coursework.assign.handout import (
 )
 from course_lm.coursework.assign.reruns import (
     as_handed_out,
+    by_the_rules_of_the_class,
     has_same_answers,
+    questions_without_part_marks,
     require_same_students,
 )
 from course_lm.coursework.assign.workers import Order, make_handouts
@@ -111,7 +113,9 @@ def write_notebooks(
     assignment: Assignment, key: Key, orders: list[Order], out: Path, notices: list[str]
 ) -> None:
     """Add the students to the key. A notebook that someone has worked in stays as it is."""
-    for student, text, entry in make_handouts(assignment, key.secret, orders):
+    plain = questions_without_part_marks(key)
+    for student, text, made in make_handouts(assignment, key.secret, orders):
+        entry = by_the_rules_of_the_class(made, plain)
         path, was = notebook_file(out, student), key.students.get(student, entry)
         if not has_same_answers(was, entry):
             raise CourseError(

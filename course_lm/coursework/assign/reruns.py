@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from course_lm.coursework.assign.amendment import (
     changes_in_checks,
     changes_in_question,
@@ -13,6 +15,9 @@ from course_lm.coursework.lms.platform import Roster
 from course_lm.coursework.store.key import Details, Entry, Key, Question
 from course_lm.coursework.tables import find_column
 from course_lm.errors import CourseError
+from course_lm.teaching.exercises.check_table import has_part_marks, without_part_marks
+
+WHAT_EARNS_POINTS = {"right answer", "tolerance", "shares for slips", "follow-through"}
 
 
 def as_handed_out(stored: Key, assignment: Assignment, folder: Path) -> Assignment:
@@ -35,14 +40,27 @@ def what_differs(stored: Key, assignment: Assignment, new: list[Question], folde
     for student, entry in stored.students.items():  # work one student's variant again
         if tables := tables_handed_out(folder, student, entry):
             _, again = make_handout(assignment, stored.secret, student, entry.details, tables)
+            again = by_the_rules_of_the_class(again, questions_without_part_marks(stored))
             return "" if has_same_answers(entry, again) else "answers"
     return ""
 
 
+def questions_without_part_marks(key: Key) -> set[str]:
+    """Return those that were handed out with no follow-through, and no share for a slip."""
+    entries = key.students.values()
+    handed_out = {question.id for question in key.questions if entries}
+    return {name for name in handed_out if not any(has_part_marks(e.checks[name]) for e in entries)}
+
+
+def by_the_rules_of_the_class(entry: Entry, plain: set[str]) -> Entry:
+    """Part marks that an exercise has gained since reach the whole class at once, by ``amend``."""
+    checks = {name: list(map(without_part_marks, entry.checks[name])) for name in plain}
+    return replace(entry, checks=entry.checks | checks)
+
+
 def has_same_answers(old: Entry, new: Entry) -> bool:
     return not any(
-        changes_in_checks(old, new, question) & {"right answer", "tolerance"}
-        for question in old.checks
+        changes_in_checks(old, new, question) & WHAT_EARNS_POINTS for question in old.checks
     )
 
 

@@ -120,6 +120,15 @@ def share_earned(form: Form, rows: list[Row], answer: Given, partial: bool) -> f
     return max(for_parts, for_slip - parts.count(UNANSWERED) / len(parts))
 
 
+def without_part_marks(row: Row) -> Row:
+    value, tolerance = row["value"], row["tolerance"]
+    return Row(value=value, tolerance=tolerance, verdict=row["verdict"], message=row["message"])
+
+
+def has_part_marks(rows: list[Row]) -> bool:
+    return any("share" in row or "follows" in row for row in rows)
+
+
 def has_parts(form: Form, answer: Given) -> bool:
     is_a_list = form["kind"] == "numbers" and not isinstance(answer, str)
     return is_a_list and len(answer) == len(form["labels"])
