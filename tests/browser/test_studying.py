@@ -175,6 +175,7 @@ def test_numbers_are_read_as_people_type_them(page):
         ("ends", "16.8 to 25.8 cm", "right", "16.8 and 25.8"),
         ("ends", "16.8–25.8", "right", ""),
         ("ends", "25.8,16.8", "slip", ""),
+        ("ends", "[..., 25.8]", "partly", ""),
     ]:
         assert answer(page, name, typed) == verdict, typed
         shown = box(page, name).locator(".course-reading").inner_text()
@@ -186,7 +187,7 @@ def test_what_is_unreadable_or_in_real_doubt_gets_a_question_and_no_verdict(page
     for name, typed, said in [
         ("either", "1,639", "Do you mean 1.639, or 1639?"),
         ("large", "", "Type a number in the box."),
-        ("ends", "16,8", "Type a number in each box."),
+        ("ends", "", "Type a number in each box."),
         *[
             ("large", text, f"“{text}” cannot be read")
             for text in ("1639 or 2", "16 39", "1,6,39", "1639 million", "1e999", "<i>x</i>")

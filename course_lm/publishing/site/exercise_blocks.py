@@ -15,8 +15,15 @@ from course_lm.publishing.edition.files import LOADS_DATA
 from course_lm.publishing.markup import TEMPLATES
 from course_lm.publishing.site.downloads import data_set_link, link_from
 from course_lm.teaching.exercises.catalogue import Listing
-from course_lm.teaching.exercises.check_table import otherwise, out_of_order
+from course_lm.teaching.exercises.check_table import (
+    FROM_ROUNDED,
+    RIGHT_SO_FAR,
+    STANDINGS,
+    otherwise,
+    out_of_order,
+)
 from course_lm.teaching.exercises.exhibits import as_html
+from course_lm.teaching.exercises.follow_through import as_steps, tree_of
 from course_lm.teaching.exercises.solutions import worked_solution
 from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Choice, Exercise, Model, Numbers, Withheld, Written
@@ -28,8 +35,9 @@ VERSIONS = 5
 """How many sets of new numbers an exercise has on the site."""
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 HOW_TO_ANSWER = """\
-Type your answer in the box under an exercise, and press **Check**. Where you answer in words, you \
-mark your own answer against a list. **New numbers** gives the same exercise with other data. \
+Type your answer in the box under an exercise, and press **Check**. You can check some parts \
+and leave the others empty. Where you answer in words, you mark your own answer against a list. \
+**New numbers** gives the same exercise with other data. \
 Your answers stay in this browser, and are sent nowhere."""
 HOW_TO_COMPUTE = """\
 An exercise marked *No computer needed* takes at most a calculator. For the others, download the \
@@ -149,7 +157,18 @@ class ExerciseBlock:
             "otherwise": inline(MARKS["wrong"] + otherwise(exercise.hint)),
             "swapped": inline(MARKS["slip"] + out_of_order(exercise.form)),
             "labels": exercise.form["labels"] if exercise.kind == "numbers" else [],
-        }
+        } | (for_parts(variant) if exercise.kind == "numbers" else {})
+
+
+def for_parts(variant: Variant) -> dict[str, Any]:
+    """Return what a box needs to say how each part stands."""
+    expressions = map(variant.rows[0].get("follows", {}).get, variant.form["labels"])
+    return {
+        "follows": [each and as_steps(tree_of(each)) for each in expressions],
+        "standings": STANDINGS,
+        "so_far": RIGHT_SO_FAR,
+        "from_rounded": MARKS["close"] + FROM_ROUNDED,
+    }
 
 
 def instruction_for_a_box(exercise: Exercise) -> str:

@@ -13,7 +13,7 @@ STATIC = Path(__file__).parents[1] / "static"
 STYLES = ("typeface.css", "look.css", "course.css", "study.css")
 SCRIPTS = (
     *("maths.js", "reading.js", "course.js"),
-    *(f"study-{name}.js" for name in ("files", "storage", "answers", "progress", "boxes")),
+    *(f"study-{name}.js" for name in ("files", "storage", "parts", "answers", "progress", "boxes")),
 )
 """Each uses those before it. They are not modules, which a page opened from disk cannot load."""
 STORAGE_THAT_FORGETS = (

@@ -7,6 +7,7 @@
   const PERCENT = /^(%|per ?cent\.?)$/i;
   const SIZE_WORD = /^(hundred|thousand|million|billion|k$)/i;
   const LIST_SEPARATORS = [/;/, /, /, / (?:to|and|-) /, / /, /,/, /(?<=\d)-/];
+  const STANDINGS = ["right", "wrong", "follows", "unanswered"];
 
   const tidy = (text) =>
     text.replace(/[−‐-―﹣－]/g, "-").replace(/’/g, "'").replace(/\s+/g, " ").trim();
@@ -33,15 +34,15 @@
   }
 
   const isNumber = (text) => meanings(text).length > 0;
-  const combinations = (lists) =>
-    lists.reduce((made, list) => made.flatMap((start) => list.map((x) => [...start, x])), [[]]);
+  const isLeftOut = (text) => /^[.…\s]*$/.test(text);
+  const isPart = (text) => isNumber(text) || ["...", "…"].includes(text.trim());
 
   // A whole list may be typed into one box. Return a text for each box.
   Study.spread = (texts) => {
     for (const text of texts.filter((each) => !isNumber(each))) {
       const inside = tidy(text).replace(/^[[({](.*)[\])}]$/, "$1").trim();
       const splits = [[inside], ...LIST_SEPARATORS.map((mark) => inside.split(mark))];
-      const list = splits.find((parts) => parts.length === texts.length && parts.every(isNumber));
+      const list = splits.find((parts) => parts.length === texts.length && parts.every(isPart));
       if (list) return list.map(tidy);
     }
     return texts;
@@ -49,23 +50,28 @@
 
   function rightParts(row, answer) {
     if (typeof answer === "string") return [answer === row.value];
-    return answer.map((given, i) => Math.abs(given - row.value[i]) <= row.tolerance[i]);
+    return answer.map((given, i) => given !== null && Math.abs(given - row.value[i]) <= row.tolerance[i]);
   }
 
   // The same steps as look_up in check_table.py. The first row is the right answer.
-  function lookUp({ rows, otherwise, swapped, labels }, answer) {
-    const matches = (row, given) => rightParts(row, given).every(Boolean);
+  function lookUp(check, answer) {
+    const { rows, otherwise, swapped, labels } = check;
+    const matches = (row, given) => rightParts(row, given).every((isRight, i) => isRight || given[i] === null);
     const known = rows.find((row) => matches(row, answer));
-    const found = known ?? { verdict: "wrong", message: otherwise };
-    if (found.verdict === "right" || !labels.length) return found;
+    let found = known ?? { verdict: "wrong", message: otherwise };
+    const isWhole = !answer.includes(null);
+    if (!labels.length || (found.verdict === "right" && isWhole)) return found;
     const places = labels.map((_, i) => i).sort((i, j) => rows[0].value[i] - rows[0].value[j]);
     const sorted = [...answer].sort((a, b) => a - b);
     const inOrder = labels.map((_, i) => sorted[places.indexOf(i)]);
-    if (!known && matches(rows[0], inOrder)) return { verdict: "slip", message: swapped };
-    const right = rightParts(rows[0], answer);
-    const named = (wanted) => labels.filter((_, i) => right[i] === wanted).join(", ");
-    const parts = named(true) && ` Right: ${named(true)}. Not right: ${named(false)}.`;
-    return { ...found, parts, rightCount: right.filter(Boolean).length };
+    if (!known && isWhole && matches(rows[0], inOrder)) return { verdict: "slip", message: swapped };
+    const standings = Study.standings(check, answer, rightParts(rows[0], answer));
+    const named = (wanted) => labels.filter((_, i) => standings[i] === wanted);
+    if (found.verdict === "right") found = { verdict: "partly", message: check.so_far };
+    else if (!named("wrong").length) found = { verdict: "close", message: check.from_rounded };
+    const listed = STANDINGS.map((each, i) => named(each).length ? ` ${check.standings[i]}: ${named(each).join(", ")}.` : "");
+    const parts = named("wrong").length < labels.length ? listed.join("") : "";
+    return { ...found, parts, rightCount: named("right").length + named("follows").length };
   }
 
   // A model's numbers only tell which model was fitted, so one digit less will do if it fits no other.
@@ -80,22 +86,22 @@
     return models.length === 1 ? models[0] : found;
   }
 
-  const RANKS = ["right", "close", "slip", "wrong"];
+  const RANKS = ["right", "partly", "close", "slip", "wrong"];
   const bestFirst = (a, b) =>
     RANKS.indexOf(a.verdict) - RANKS.indexOf(b.verdict) || (b.rightCount ?? 0) - (a.rightCount ?? 0);
-  const spell = (numbers) => numbers.join(" and ").replaceAll("-", "−");
+  const spell = (numbers) => numbers.filter((n) => n !== null).join(" and ").replaceAll("-", "−");
 
   Study.judgeLetter = lookUp;
 
   // Return a verdict with its message and how the numbers were read, or else what to ask.
   Study.judgeNumbers = (check, texts) => {
-    if (texts.some((text) => !text.trim())) {
+    if (texts.every(isLeftOut) || (texts.some(isLeftOut) && !check.labels.length)) {
       return { ask: `Type a number in ${texts.length > 1 ? "each" : "the"} box.` };
     }
-    const unread = texts.find((text) => !isNumber(text));
+    const unread = texts.find((text) => !isNumber(text) && !isLeftOut(text));
     if (unread) return { ask: `“${unread}” cannot be read as one number. Type one such as 1234.5.` };
-    const outcomes = combinations(texts.map(meanings))
-      .map((meaning) => combinations(meaning).map((read) => ({ ...judge(check, read), read })))
+    const outcomes = Study.combinations(texts.map((text) => (isLeftOut(text) ? [[null]] : meanings(text))))
+      .map((meaning) => Study.combinations(meaning).map((read) => ({ ...judge(check, read), read })))
       .map((sameAmounts) => sameAmounts.sort(bestFirst)[0])
       .sort(bestFirst);
     // 1,639 has two meanings. It is in doubt only if the check table knows both, and they differ.
@@ -106,7 +112,7 @@
       return { ask: `Do you mean ${both}? Type it again without a comma.` };
     }
     const alike = outcomes.filter((each) => !bestFirst(each, best)).map((each) => spell(each.read));
-    const isPlain = texts.every((text, i) => Number(text) === best.read[i]);
+    const isPlain = texts.every((text, i) => isLeftOut(text) || Number(text) === best.read[i]);
     return { ...best, reading: isPlain ? "" : `Read as ${alike.join(", or as ")}.` };
   };
 }
