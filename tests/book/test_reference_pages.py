@@ -84,7 +84,8 @@ def test_the_guides_private_exercise_can_be_assigned():
 def test_the_guides_exercise_on_output_is_for_paper_and_takes_the_printed_numbers():
     *examples, _ = re.findall(r"(?s)```python\n(.*?)```", page("instructors/exercises.md"))
     Path("mine.py").write_text("\n\n".join(examples), "utf-8")
-    with_table, choice, with_output = exercises_in(Path("mine.py"))
+    with_table, choice, in_parts, with_output = exercises_in(Path("mine.py"))
+    assert in_parts.practice_variant().rows[0]["follows"] == {"c": "(a - 1) / b"}
     assert clm.exercise(choice.id, file="mine.py").check("b")
     assert (with_table.needs_computer, with_output.needs_computer) == (True, False)
     printed = with_output.practice_variant().exhibits[0]["text"]

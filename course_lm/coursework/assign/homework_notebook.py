@@ -16,7 +16,8 @@ from course_lm.teaching.notebook.cells import (
 HOW_TO_HAND_IN = """\
 1. {first} the set-up cell, which holds your data. Do this again after every restart.
 2. For each question, put your result in place of the dots and run the cell. It then shows your \
-answer as **Recorded**. To change the answer, run the cell with another.
+answer as **Recorded**. To change the answer, run the cell with another. In a list of numbers, \
+write `...` for a part that you leave out.
 3. **Save** the notebook, run its last cell as a check, and hand in the `.ipynb` file.
 
 **What each question's cell shows is what is graded.** Your code is not run again."""

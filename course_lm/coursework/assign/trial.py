@@ -10,7 +10,7 @@ import pandas as pd
 import course_lm
 from course_lm.errors import CourseError
 from course_lm.teaching.exercises.answers import read_answer, spell_answer
-from course_lm.teaching.exercises.check_table import matches
+from course_lm.teaching.exercises.check_table import Row, matches
 from course_lm.teaching.exercises.solutions import solution_code
 from course_lm.teaching.exercises.variant import Variant
 from course_lm.teaching.kinds import Exercise, Written, are_distinct
@@ -32,10 +32,18 @@ def try_exercise(exercise: Exercise, count: int) -> tuple[list[str], list[str]]:
         if row["verdict"] != "close":
             lines.append(f"{row['verdict']}: {spell_answer(first.form, row['value'], 5)}")
             lines += [f"    {row['message']}"] if row["verdict"] == "slip" else []
+            lines += [f"    {line}" for line in part_marks(row)]
     if isinstance(exercise, Written):
         lines += [f"figures: {first.figures or 'none'}", *(f"rubric: {p}" for p in exercise.rubric)]
     lines += [f"hint: {exercise.hint}", "", summary(exercise, variants)]
     return lines, list(doubts(exercise, variants))
+
+
+def part_marks(row: Row) -> Iterator[str]:
+    for label, expression in row.get("follows", {}).items():
+        yield f"With partial = true, this follows through: {label} = {expression}"
+    if "share" in row:
+        yield f"With partial = true, it earns at least {row['share']:.0%} of the points."
 
 
 def summary(exercise: Exercise, variants: list[Variant]) -> str:

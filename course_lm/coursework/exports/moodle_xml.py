@@ -6,12 +6,28 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from course_lm.coursework.exports.elements import add, as_document
-from course_lm.coursework.exports.posed import Posed
+from course_lm.coursework.exports.posed import Part, Posed
+from course_lm.teaching.exercises.check_table import Row, right_parts, share_earned
 
 TYPES = {"number": "numerical", "choice": "multichoice", "written": "essay"}
 EMOTICON = re.compile(r"\((?=[ynh]\))")
 """Moodle's filter would draw the (y) of log(y) as a raised thumb."""
 SEVERAL_NUMBERS = "each of its numbers is marked on its own"
+GRADES = (
+    0,
+    1 / 20,
+    *(1 / n for n in range(1, 11)),
+    0.3,
+    0.4,
+    0.6,
+    2 / 3,
+    0.7,
+    0.75,
+    0.8,
+    5 / 6,
+    0.9,
+)
+"""Moodle refuses to import an answer with any other share."""
 HOW_TO_IMPORT = """\
 In Moodle:
   1. More > Question bank > Import. Choose "Moodle XML format", and give {file}.
@@ -52,28 +68,45 @@ def add_question(quiz: Element, posed: Posed) -> None:
     add(question, "defaultgrade", f"{posed.task.points:g}")
     add(question, "penalty", 0)
 
-    def answer(text: str, is_right: bool, feedback: str, **attributes: str) -> Element:
-        element = add(question, "answer", fraction="100" if is_right else "0", **attributes)
+    def answer(text: str, share: float, feedback: str, **attributes: str) -> Element:
+        listed = min(GRADES, key=lambda grade: abs(grade - share))
+        element = add(question, "answer", fraction=f"{100 * listed:.7g}", **attributes)
         add(element, "text", EMOTICON.sub("&#40;", text))
         add_html(element, "feedback", feedback)
         return element
 
     if posed.kind == "number":  # the first answer that matches wins, as in the check table
-        for place, part in enumerate(posed.parts(0)):
+        for part in posed.parts(0):
             add(
-                answer(plain(part.value), place == 0, part.feedback),
+                answer(plain(part.value), share_of_a_part(posed, 0, part), part.feedback),
                 "tolerance",
                 plain(part.tolerance),
             )
-        answer("*", False, posed.otherwise)
+        answer("*", 0, posed.otherwise)
     elif posed.kind == "choice":
         add(question, "single", "true")
         add(question, "shuffleanswers", "false")  # feedback may refer to a letter
         for letter, option in posed.options.items():
-            is_right = letter == posed.variant.rows[0]["value"]
-            answer(option, is_right, posed.feedback_on(letter), format="html")
+            share = share_earned(posed.variant.form, posed.variant.rows, letter, posed.task.partial)
+            answer(option, share, posed.feedback_on(letter), format="html")
     elif posed.kind == "written":
         add_html(question, "graderinfo", posed.rubric)
+
+
+def share_of_a_part(posed: Posed, place: int, part: Part) -> float:
+    """Each number is marked on its own, so those that a slip spoils divide what it costs."""
+
+    def gives_it(row: Row) -> bool:
+        return (row["value"][place], row["tolerance"][place]) == (part.value, part.tolerance)
+
+    right, shares = posed.variant.rows[0], []
+    if gives_it(right):
+        return 1
+    for slip in posed.slips:
+        if posed.task.partial and gives_it(slip):
+            parts = right_parts(right, slip["value"])
+            shares.append(1 - (1 - slip.get("share", 0)) * len(parts) / max(1, parts.count(False)))
+    return max(0, min(shares, default=0))
 
 
 def plain(number: float) -> str:
@@ -85,10 +118,11 @@ def gap(posed: Posed, place: int) -> str:
     """Return one number's gap. Its weight must be a whole number, or the answer would show."""
     share = posed.task.points / len(posed.labels)
     weight = int(share) if share and share % 1 == 0 else 1
-    answers = [
-        f"{'%0%' if n else '='}{plain(value)}:{plain(tolerance)}#{in_a_gap(feedback)}"
-        for n, (value, tolerance, feedback) in enumerate(posed.parts(place))
-    ]
+    answers: list[str] = []
+    for part in posed.parts(place):
+        worth = f"%{100 * share_of_a_part(posed, place, part):.0f}%" if answers else "="
+        limits = f"{plain(part.value)}:{plain(part.tolerance)}"
+        answers.append(f"{worth}{limits}#{in_a_gap(part.feedback)}")
     listed = "~".join([*answers, f"%0%*#{in_a_gap(posed.otherwise)}"])
     label = escape(posed.labels[place]).replace("{", "&#123;")
     return f"\n<p>{label}: {{{weight}:NUMERICAL:{listed}}}</p>"
