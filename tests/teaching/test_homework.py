@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from course_lm.teaching.notebook.records import Record, seal
+
 RSE, INTERVAL, CHOICE, WORDS = IDS = (
     "rse-by-hand",
     "interval-for-one",
@@ -41,6 +43,23 @@ def test_run_all_goes_on_after_a_typo(ann):
     saved = ann.save()
     assert saved.answers == {CHOICE: "c"}
     assert saved.unrecorded == {RSE: "answer = dat", INTERVAL: "x = ("}
+
+
+def test_question_cells_tell_any_front_end_to_go_on_after_an_error(ann):
+    tagged = [c["id"] for c in ann.cells if "raises-exception" in c["metadata"].get("tags", [])]
+    assert tagged == ["work-1", "work-2", "work-3", "work-4"]
+
+
+def test_a_name_stays_text(ann):
+    ann.run("set-up", ann.cell("set-up")["source"].replace("Ann Test", "<i>Ann"))
+    assert "by <i>Ann (007)" in ann.run("work-1", "answer = 1")
+
+
+@pytest.mark.parametrize("answer", [None, {"x": 1}, ["1"], [float("inf")]])
+def test_a_record_that_holds_no_answer_is_ignored(ann, answer):
+    forged = seal([Record(ann.save().variant, RSE, answer)])
+    ann.cell("work-1")["outputs"] = [{"output_type": "stream", "text": forged}]
+    assert (ann.save().answers, ann.save().ignored) == ({}, 1)
 
 
 def test_run_all_stops_when_it_is_interrupted_or_an_id_is_refused(shared):

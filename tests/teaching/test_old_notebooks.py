@@ -123,3 +123,28 @@ def test_a_damaged_record_is_counted_and_the_code_is_kept(damage):
     saved = read_saved(notebook)
     assert (saved.ignored, saved.unrecorded[RSE]) == (1, "answer = 2.5")
     assert saved.answers.keys() == {CHOICE, WORDS}
+
+
+def test_a_friends_set_up_cell_does_not_change_whose_notebook_it_is(old, open_notebook, handed_out):
+    owner = old.save().variant
+    friend = open_notebook(handed_out / "format_2/late/002.ipynb", "friend.ipynb")
+    old.cells.insert(0, friend.cell("set-up"))
+    assert old.save().variant == owner
+
+
+def test_a_friends_answers_are_not_carried_into_ones_own(open_notebook, handed_out):
+    friend = open_notebook(handed_out / "format_2/late/002.ipynb", "friend.ipynb")
+    own = open_notebook(handed_out / "format_2/hw/students/006.ipynb")
+    own.cells.append(friend.cell("work-3"))
+    own.save()
+    own.run("set-up")
+    assert own.save().answers == {}
+
+
+def test_an_old_class_notebook_with_no_id_shown_is_the_last_to_answers(open_notebook, handed_out):
+    earlier = open_notebook(handed_out / "format_2/in/001.ipynb", "earlier.ipynb")
+    screen = open_notebook(handed_out / "format_2/in/class.ipynb")
+    owner = screen.save().variant
+    screen.cell("set-up")["outputs"] = []
+    screen.cells.insert(0, earlier.cell("work-1"))
+    assert screen.save().variant == owner

@@ -88,3 +88,9 @@ def test_no_prompt_in_the_book_is_taken_for_a_students_words(open_notebook, tmp_
     del screen.notebook["metadata"]["course_lm"]  # as in the notebooks of release 0.2
     screen.cells.remove(screen.cell("closing"))
     assert screen.save().unrecorded == {}
+
+
+def test_the_set_up_and_a_cell_of_answers_are_no_work_on_the_question_above(ann):
+    ann.run(ann.add('name = "more-trees"\nhomework.record(name, "c")'))
+    ann.cells.append(ann.cells.pop(1) | {"outputs": []})
+    assert ann.save().unrecorded == {}
