@@ -62,6 +62,8 @@ def test_the_gradebook_and_the_feedback_show_part_marks(hw):
     assert hw.grade() == ["graded 3.36", "graded 2", "graded 5"]
     assert "Follows rightly from your earlier parts: b." in hw.page("feedback/1")
     assert "a = not answered" in hw.page("feedback/2")
+    Path("in/2.ipynb").unlink()  # the ledger has kept the answer
+    assert hw.grade()[1] == "graded 2"
 
 
 def test_part_marks_that_an_exercise_gains_wait_for_amend(hw):

@@ -139,6 +139,7 @@ def test_a_slip_in_one_number_or_a_choice_earns_its_share():
         ([None, None, None, 1.3], "slip", "Base 10. Not right: d. Not answered: a, b, c."),
         ([1.23, 20, 4.75, 3], "close", f"last step. Right: a, b, d. {FOLLOWS}: c."),
         ([9, 9, 9, 9], "wrong", "Hint."),
+        ([None] * 4, "wrong", "Hint. Not answered: a, b, c, d."),
     ],
 )
 def test_feedback_says_how_each_part_stands(answer, verdict, ending):
