@@ -141,3 +141,10 @@ def require_count(option: str, value: Any, lowest: int, highest: int) -> int:
             f"{option} must be a whole number from {lowest:,} to {highest:,}, not {value!r}."
         )
     return int(value)
+
+
+def raise_all(opening: str, faults: list[str], limit: int = 20) -> None:
+    """Name every fault at once, if there is any, so that one more try is enough."""
+    if faults:
+        rest = [f"And {len(faults) - limit:,} more."] if len(faults) > limit else []
+        raise CourseError("\n  ".join([opening, *faults[:limit], *rest]))

@@ -18,6 +18,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="course-lm", description="A course on linear regression.")
     parser.add_argument("--version", action="version", version=version("course-lm"))
     commands = Commands(parser)
+    commands.heading("Study the course, or make it your own")
     courses.add_commands(commands)
     homework.add_commands(commands)
     exports.add_commands(commands)

@@ -1,6 +1,6 @@
 """The commands that hand out, correct and grade homework."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
 from dataclasses import fields
 from pathlib import Path
@@ -10,6 +10,7 @@ from course_lm.cli.parsing import Commands
 from course_lm.errors import CourseError, list_some
 
 if TYPE_CHECKING:
+    from course_lm.coursework.assign.assignment import Assignment
     from course_lm.coursework.run import Conclusion
 
 RISES_SHOWN = 20
@@ -27,7 +28,7 @@ def new_assignment(args: Namespace) -> None:
 def assign(args: Namespace) -> None:
     """Write each student's notebook and the key. Run it again to add late students."""
     from course_lm.coursework.assign import enrolment
-    from course_lm.coursework.assign.assignment import read_assignment, with_public_solutions
+    from course_lm.coursework.assign.assignment import read_assignment
     from course_lm.coursework.assign.roster import read_roster
 
     assignment = read_assignment(args.file)
@@ -38,6 +39,12 @@ def assign(args: Namespace) -> None:
     print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
     if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
         print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
+    warn_of_public_solutions(assignment)
+
+
+def warn_of_public_solutions(assignment: "Assignment") -> None:
+    from course_lm.coursework.assign.assignment import with_public_solutions
+
     if public := with_public_solutions(assignment):
         print(
             f"Note: students can read the solutions of {list_some(public)}. To keep them back, "
@@ -57,7 +64,7 @@ def amend(args: Namespace) -> None:
 
 
 def grade(args: Namespace) -> None:
-    """Grade handed-in notebooks, without running them. Earlier files and marks are remembered."""
+    """Grade notebooks, unrun, or an exam's entry sheets. Earlier ones are remembered."""
     from course_lm.coursework.run import running
 
     if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
@@ -71,12 +78,16 @@ def grade(args: Namespace) -> None:
             run.take_table(args.platform, args.column)
         if args.late_penalty is not None:
             run.set_penalty(args.late_penalty)
+        if args.markers is not None or args.markers_by:
+            run.set_markers(args.markers or [], args.markers_by or "")
+        if args.solutions is not None:
+            run.show_solutions(args.solutions)
         conclusion = run.conclude()
     report(conclusion, args.out)
 
 
 def decide(args: Namespace) -> None:
-    """Settle something about one student, and regrade. The decision outlives every regrade."""
+    """Settle something about one student or several, and regrade."""
     from course_lm.coursework.collect.decisions import Request
     from course_lm.coursework.run import running
     from course_lm.coursework.store.ledger import NAME
@@ -85,13 +96,13 @@ def decide(args: Namespace) -> None:
         raise CourseError(f"Nothing has been graded in {args.out}. Run course-lm grade first.")
     request = Request(**{option.name: getattr(args, option.name) for option in fields(Request)})
     with running(args.folder, args.out, args.encoding) as run:
-        run.decide(args.student, request)
+        run.decide(args.students, request)
         conclusion = run.conclude()
     report(conclusion, args.out)
 
 
 def report(conclusion: "Conclusion", out: Path) -> None:
-    grades, changes = conclusion.result.grades, conclusion.changes
+    grades, changes = conclusion.result.grades, conclusion.views.changes
     statuses = Counter(grade.status for grade in grades)
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) + ".")
     shown = sum(change.is_a_fall for change in changes) + RISES_SHOWN
@@ -110,32 +121,31 @@ def report(conclusion: "Conclusion", out: Path) -> None:
         if len(held) > HOLDS_SHOWN:
             print(f"  And {len(held) - HOLDS_SHOWN} more.")
     if any(grade.total is not None and not grade.is_final for grade in grades):
-        print(f"Fill in the marks in {out / 'marking'}, then run grade again.")
-    print(
-        f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.", *conclusion.next_steps, sep="\n"
-    )
+        print(f"Fill in the marks in {conclusion.where_to_mark}, then run grade again.")
+    print(f"See {out / 'gradebook.xlsx'} and {out / 'report.html'}.")
+    if upload := conclusion.views.upload:
+        print(*upload.next_steps(out), sep="\n")
 
 
 def add_commands(commands: Commands) -> None:
+    commands.heading("Hand out homework")
     add = commands.add(new_assignment).add_argument
     add("file", type=Path, metavar="FILE")
     add("--ready", default="example", metavar="NAME", help="a ready assignment, such as week-1")
 
-    add = commands.add(assign).add_argument
+    add = add_roster(commands.add(assign), is_required=True).add_argument
     add("file", type=Path, metavar="FILE", help="the assignment, in TOML")
-    add("--roster", type=Path, required=True, help="a table of students, or a platform's export")
     add("--out", type=Path, required=True, metavar="DIR")
-    add("--id-column", metavar="NAME", help="default: student_id, or as Moodle or Canvas has it")
     add("--one-notebook", action="store_true", help="also write one file for the whole class")
-    add("--encoding", help="the roster's, such as cp1250, if it is not UTF-8 or Windows-1252")
 
     add = on_an_assignment(commands.add(amend)).add_argument
     add("file", type=Path, metavar="FILE", help="the corrected assignment")
 
+    commands.heading("Grade homework or an exam")
     add = on_an_assignment(commands.add(grade)).add_argument
     places = {"type": Path, "nargs": "+", "default": [], "action": "extend", "metavar": "PLACE"}
     # With nargs="*", Python 3.11 would refuse a place that comes after an option.
-    some = add("submissions", **places, help="folders, zips or notebooks; none to regrade")  # type: ignore[arg-type]
+    some = add("submissions", **places, help="folders, zips, notebooks or entry sheets")  # type: ignore[arg-type]
     some.required = False
     add("--out", type=Path, required=True)
     add("--late", **places, help="submissions that came late")  # type: ignore[arg-type]
@@ -143,10 +153,13 @@ def add_commands(commands: Commands) -> None:
     add("--late-penalty", type=float, metavar="PERCENT", help="the share of points that it costs")
     add("--platform", type=Path, metavar="FILE", help="Moodle's worksheet or Canvas's gradebook")
     add("--column", metavar="NAME", help="the assignment's column in Canvas's gradebook")
-    add("--encoding", help="of that file or of a marking sheet in CSV, such as cp1251")
+    add("--solutions", action=BooleanOptionalAction, help="put worked solutions in the feedback")
+    add("--markers", nargs="*", metavar="NAME", help="share the marking evenly among these people")
+    add("--markers-by", metavar="COLUMN", help="share it as this column of the roster says")
+    add("--encoding", help="of the platform's file or of a sheet in CSV, such as cp1251")
 
     parser = on_an_assignment(commands.add(decide))
-    parser.add_argument("student", metavar="STUDENT", help="the student's id")
+    parser.add_argument("students", nargs="+", metavar="STUDENT", help="each student's id")
     parser.add_argument("--out", type=Path, required=True, help="the folder of grades")
     add = parser.add_mutually_exclusive_group(required=True).add_argument
     add("--file", metavar="CODE", help="this notebook is the student's work, and counts")
@@ -155,12 +168,24 @@ def add_commands(commands: Commands) -> None:
     add("--excused", action="store_true", help="give no grade")
     add("--late", dest="is_late", action="store_const", const=True, help="the work was late")
     add("--on-time", dest="is_late", action="store_const", const=False, help="it was not")
+    add("--version", metavar="CODE", help="the version of a paper exam that they sat")
     add("--undo", action="store_true", help="withdraw the student's decisions")
     parser.add_argument("--question", default="", metavar="ID")
-    parser.add_argument("--reason", default="", help="for the gradebook; students do not see it")
+    parser.add_argument("--reason", default="", help="for the gradebook and the report")
+    parser.add_argument("--show-reason", action="store_true", help="put it in the feedback too")
     parser.add_argument("--encoding", help="of a marking sheet in CSV, such as cp1251")
 
 
+def add_roster(parser: ArgumentParser, is_required: bool) -> ArgumentParser:
+    add = parser.add_argument
+    add("--roster", type=Path, required=is_required, help="a table, or a platform's export")
+    add("--id-column", metavar="NAME", help="default: student_id, or as Moodle or Canvas has it")
+    add("--encoding", help="the roster's, such as cp1250, if it is not UTF-8 or Windows-1252")
+    return parser
+
+
 def on_an_assignment(parser: ArgumentParser) -> ArgumentParser:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
+    parser.add_argument(
+        "folder", type=Path, metavar="DIR", help="the folder that assign or exam wrote"
+    )
     return parser

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell
@@ -59,11 +59,17 @@ def as_bytes(book: Workbook) -> bytes:
     return buffer.getvalue()
 
 
-def as_workbook(title: str, rows: Sequence[Sequence[object]]) -> bytes:
-    """Return a plain table, with its header and its first column kept in view."""
+def as_workbook(tables: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+    """Return a sheet for each table, with its header and its first column kept in view."""
     book = Workbook()
-    sheet = book.active
-    sheet.title, sheet.freeze_panes = title, "B2"
+    book.remove(book.active)
+    for title, rows in tables.items():
+        fill_sheet(book.create_sheet(title), rows)
+    return as_bytes(book)
+
+
+def fill_sheet(sheet: Worksheet, rows: Sequence[Sequence[object]]) -> None:
+    sheet.freeze_panes = "B2"
     for number, row in enumerate(rows[1:], start=2):
         put_row(sheet, number, row)
     for cell, column in zip(put_row(sheet, 1, rows[0]), zip(*rows, strict=True), strict=True):
@@ -74,4 +80,3 @@ def as_workbook(title: str, rows: Sequence[Sequence[object]]) -> bytes:
         longest = max(len(str(value or "")) for value in column)
         sheet.column_dimensions[cell.column_letter].width = min(longest, 60) + 4
     sheet.auto_filter.ref = sheet.dimensions
-    return as_bytes(book)

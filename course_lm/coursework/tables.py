@@ -52,8 +52,8 @@ def find_column(columns: Iterable[str], *spellings: str) -> str | None:
     return next((by_letters[letters] for letters in wanted if letters in by_letters), None)
 
 
-def read_table(path: Path, encoding: str | None) -> Table:
-    source = open_source(path, encoding)
+def read_table(path: Path, encoding: str | None, sheet: str | None = None) -> Table:
+    source = open_source(path, encoding, sheet)
     header = find_header(source, find_separator(source, spaces=False), None, None)
     rows: list[list[str]] = []
     lines, width = [], len(header.names)

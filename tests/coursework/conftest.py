@@ -12,6 +12,7 @@ import pytest
 
 from course_lm.cli import main
 from course_lm.course.folder import Course
+from course_lm.coursework.exports import paper
 from course_lm.publishing.notebooks.running import read_notebook, run, write_notebook
 from course_lm.teaching.notebook.records import RECORD_TYPE
 
@@ -130,6 +131,60 @@ def hw(nothing_assigned):
     nothing_assigned.assign()
     Path("in").mkdir()
     return nothing_assigned
+
+
+class Exam:
+    """An exam of 2 points for a number, 3 for two numbers, 1 for a choice and 4 for a proof."""
+
+    QUESTIONS = {
+        "residual-of-a-flight": 2,
+        "food-interval-from-logs": 3,
+        "more-trees": 1,
+        "prove-least-squares-slope": 4,
+    }
+
+    def __init__(self, hw, folder, options):
+        self.hw, self.folder = hw, folder
+        blocks = (
+            f'[[question]]\nexercise = "{q}"\npoints = {n}\n' for q, n in self.QUESTIONS.items()
+        )
+        Path("exam.toml").write_text('title = "Exam"\n' + "".join(blocks))
+        hw.run(f"exam exam.toml --variants 3 --out {folder} {options}")
+        self.versions = json.loads(Path(folder, "key.json").read_text())["versions"]
+        self.codes = list(self.versions)
+
+    def right(self, version):
+        """Return the cells of a paper that is all right, but for the proof."""
+        checks = self.versions[self.codes[version]]["checks"]
+        (number,), (lower, upper), letter = (checks[q][0]["value"] for q in list(checks)[:3])
+        cells = {"Q1": number, "Q2 lower": lower, "Q2 upper": upper, "Q3": letter}
+        return {"version": self.codes[version], **cells}
+
+    def type(self, rows, save_as=None):
+        """``rows`` has the cells for each id. A student who is not on the sheet gets a new row."""
+        book = openpyxl.load_workbook(Path(self.folder, "entry.xlsx"))
+        sheet = book.active
+        columns = {cell.value: cell.column for cell in sheet[3]}
+        places = {cell.value: cell.row for cell in sheet["A"][3:]}
+        for student, cells in rows.items():
+            place = places.get(student, sheet.max_row + 1)
+            for name, value in {"student_id": student, **cells}.items():
+                sheet.cell(place, columns[name]).value = value
+        book.save(save_as or Path(self.folder, "entry.xlsx"))
+
+    def grade(self, more="", out="out"):
+        self.hw.said = self.hw.run(
+            f"grade {self.folder} {self.folder}/entry.xlsx {more} --out {out}"
+        )
+        return self.hw.outcomes if out == "out" else None
+
+
+@pytest.fixture
+def set_exam(nothing_assigned, monkeypatch):
+    """Set an exam without printing it, which takes a browser and is tested apart."""
+    monkeypatch.setattr(paper, "find_chromium", lambda: "none")
+    monkeypatch.setattr(paper, "print_exam", lambda *arguments: {})
+    return lambda folder="exam", options="": Exam(nothing_assigned, folder, options)
 
 
 @pytest.fixture

@@ -220,7 +220,7 @@ def test_a_released_folder_can_be_amended_and_extended(released):
     released.edit("a.toml", "points = 8", "points = 4")
     assert "Added 1 of 5" in released.assign("student_id\n008\n011\n")
     released.edit("a.toml", "points = 4", "points = 8")
-    assert released.run("amend hw a.toml").startswith("advise-the-nursery: 4 points become 8")
+    assert "4 points become 8" in released.run("amend hw a.toml")
     assert released.grade()[:3] == ["graded 13", "graded 7", "awaiting-marks 2"]
 
 
@@ -228,3 +228,69 @@ def test_a_released_notebook_still_runs_and_grades(released):
     code = 'answer = clm.lm("bodyfat ~ triceps + midarm", data).rse'
     nbformat.write(released.worked("010", [code, "", 'answer = "c"', ""]), "in/010.ipynb")
     assert released.grade() == [*RELEASED_GRADES[:3], "graded 3"]
+
+
+def students_on(name):
+    path = SHEET.with_stem(f"{SHEET.stem}{name}")
+    rows = openpyxl.load_workbook(path).active.iter_rows(min_row=3) if path.exists() else []
+    return [row[0].value for row in rows]
+
+
+def test_markers_share_a_question_evenly_and_keep_their_rows(written):
+    hw = written
+    ann, jo = (SHEET.with_stem(f"{SHEET.stem}--{name}") for name in ("ann", "jo"))
+    hw.grade("--markers Ann Jo")
+    assert [students_on(name) for name in ("", "--ann", "--jo")] == [[], ["007"], ["008"]]
+    hw.mark({"007": 1}, path=ann)
+    hw.mark({"008": 4}, "Good.", path=jo)
+    hw.hand_in("009", "in/c", words="Third.")
+    assert hw.grade() == ["graded 1", "graded 4", "awaiting-marks 0"]
+    assert students_on("--ann") == ["007", "009"]
+    assert "<td>ann</td><td>1</td><td>1.00</td>" in hw.page("report")
+
+    sheet = jo.read_bytes()
+    hw.decide("008 --question advise-the-nursery --points 3 --reason lenient")
+    assert (hw.grade()[1], jo.read_bytes()) == ("graded 3", sheet)
+    rows = list(openpyxl.load_workbook("out/marks.xlsx").active.values)
+    assert rows[2][1:8] == ("008", "Bo Sample", "jo", 4, 3, 4, "Good.")
+
+    hw.grade("--markers Jo")  # Ann has left, and her marks stay
+    assert [students_on(name) for name in ("--ann", "--jo")] == [["007"], ["008", "009"]]
+    assert hw.outcomes == ["graded 1", "graded 3", "awaiting-marks 0"]
+
+
+def test_markers_can_follow_a_column_of_the_roster(written):
+    assert "Did you mean 'Section'" in written.refusal(f"{GRADE} --markers-by sektion")
+    assert "name of their own" in written.refusal(f"{GRADE} --markers Jo jo")
+    written.grade("--markers-by section")
+    assert [students_on(name) for name in ("--1-1", "--x")] == [["007"], ["008"]]
+
+
+def test_solutions_are_given_only_when_asked_for_and_are_each_students_own(written):
+    def shows_answer(student, of):
+        return f"{written.right(of, 'rse-by-hand')[0]:.5g}" in written.page(f"feedback/{student}")
+
+    assert not shows_answer("007", "007")
+    written.grade("--solutions")
+    written.grade()
+    assert shows_answer("007", "007")
+    assert not shows_answer("007", "008")
+    assert "fit.residuals" in written.page("feedback/007")
+    written.grade("--no-solutions")
+    assert not shows_answer("007", "007")
+
+
+def test_a_released_key_gains_its_solutions_by_amend(released):
+    released.grade()
+    assert "course-lm amend" in released.refusal(f"{GRADE} --solutions")
+    released.run("amend hw a.toml")
+    assert released.grade("--solutions") == RELEASED_GRADES
+    assert "Worked solution" in released.page("feedback/007")
+
+
+def test_one_decision_serves_several_students_and_can_show_its_reason(written):
+    assert written.decide("007 009 --excused --reason strike --show-reason")[::2] == ["excused"] * 2
+    assert "From your instructor: strike" in written.page("feedback/009")
+    assert "no student '01'" in written.refusal("decide hw 008 01 --excused --out out")
+    assert "one student only" in written.refusal("decide hw 007 008 --file in/a --out out")
+    assert written.grade()[1] == "awaiting-marks 0"

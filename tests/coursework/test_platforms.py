@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from course_lm.course.folder import Course
 from course_lm.coursework.assign.roster import read_roster
-from course_lm.coursework.results.term import best_mean
+from course_lm.coursework.term.finals import best_mean
 from course_lm.publishing.notebooks.running import read_notebook, run, write_notebook
 from course_lm.teaching.notebook.records import opened
 

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import json
 import re
 import shutil
 import subprocess
@@ -187,4 +188,22 @@ def test_each_version_of_an_exam_has_its_own_scheme(questions, nothing_assigned)
     assert "intercept." in schemes
     assert "intercept." not in papers
     assert "\\(" not in papers
-    assert "other files" in nothing_assigned.refusal("exam a.toml --variants 2 --out exam")
+    assert "students can read the solutions of more-trees" in said
+    assert re.search(r"Points +A full answer\s+1 ", schemes)
+
+    key = nothing_assigned.snapshot("exam")[Path("exam/key.json")]
+    Path("exam/entry.xlsx").write_bytes(b"typed in")
+    assert "left as it is" in nothing_assigned.run("exam a.toml --variants 2 --out exam")
+    assert (
+        subprocess.check_output(["pdftotext", "-layout", "exam/papers.pdf", "-"], text=True)
+        == papers
+    )
+    assert (Path("exam/key.json").read_bytes(), Path("exam/entry.xlsx").read_bytes()) == (
+        key,
+        b"typed in",
+    )
+    # The letter that the key calls right stands, on paper, before the option that is right.
+    letters = [v["checks"]["more-trees"][0]["value"] for v in json.loads(key)["versions"].values()]
+    right = r"([a-d])\. The confidence interval shrinks to about a tenth; the other only"
+    assert re.findall(right, papers) == re.findall(r"Answer: \((.)\)", schemes) == letters
+    assert len(set(letters)) == 2

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from course_lm.coursework.assign.assignment import Assignment
-from course_lm.coursework.assign.handout import tables_handed_out
+from course_lm.coursework.assign.handout import tables_handed_out, with_letters
 from course_lm.coursework.assign.workers import Order, make_handouts
 from course_lm.coursework.store.folders import claimed, unused_name
 from course_lm.coursework.store.key import Entry, Key, Question
@@ -26,17 +26,23 @@ def amend(folder: Path, assignment: Assignment) -> tuple[list[str], Path | None]
     path = key_file(folder)
     with claimed(folder, path.name):
         old = read_key(folder)
+        if old.versions:
+            assignment = assignment.on_paper()
+        questions, entries = same_questions(old.questions, assignment.questions), {}
+        for name, _, entry in make_handouts(assignment, old.secret, orders(folder, old)):
+            was = old.entries[name]
+            entries[name] = replace(
+                with_letters(entry, was.letters), notebook_sha256=was.notebook_sha256
+            )
         new = replace(
             old,
             title=assignment.title,
             instructions=assignment.instructions,
-            questions=same_questions(old.questions, assignment.questions),
-            students={},
+            questions=questions,
+            students=old.students if old.versions else entries,
+            versions=entries if old.versions else {},
             amendments=old.amendments + 1,
         )
-        for student, _, entry in make_handouts(assignment, old.secret, orders(folder, old)):
-            digest = old.students[student].notebook_sha256
-            new.students[student] = replace(entry, notebook_sha256=digest)
         if not (changes := describe_changes(old, new)):
             return [], None
         write_whole(kept := unused_name(folder / EARLIER, path), path.read_bytes(), mode=PRIVATE)
@@ -68,7 +74,7 @@ def same_questions(old: list[Question], new: list[Question]) -> list[Question]:
 def orders(folder: Path, key: Key) -> list[Order]:
     found: list[Order] = [
         (student, entry.details, tables_handed_out(folder, student, entry))
-        for student, entry in key.students.items()
+        for student, entry in key.entries.items()
     ]
     if lost := [f"{student}.ipynb" for student, _, tables in found if tables is None]:
         raise CourseError(
@@ -92,6 +98,8 @@ def changes_in_question(old: Question, new: Question) -> dict[str, str]:
     """Return a few words for each part that changed."""
     parts = ("wording", "title", "hint", "rubric")
     changes = {part: f"new {part}" for part in parts if getattr(old, part) != getattr(new, part)}
+    if (old.explanation, old.code) != (new.explanation, new.code):
+        changes["solution"] = "new worked solution"
     if old.partial != new.partial:
         changes["partial"] = f"partial credit is {'on' if new.partial else 'off'}"
     if old.points != new.points:
@@ -105,13 +113,12 @@ def changes_in_question(old: Question, new: Question) -> dict[str, str]:
 
 def changes_in_class(old: Key, new: Key, question: Question) -> list[str]:
     """Count the students for whom each part changed, and show one new answer."""
-    changed = {
-        s: changes_in_checks(old.students[s], e, question.id) for s, e in new.students.items()
-    }
+    changed = {s: changes_in_checks(old.entries[s], e, question.id) for s, e in new.entries.items()}
     counts = Counter(part for parts in changed.values() for part in parts)
-    said = [f"new {part} for {n} of {len(changed)} students" for part, n in sorted(counts.items())]
+    whose = "versions" if new.versions else "students"
+    said = [f"new {part} for {n} of {len(changed)} {whose}" for part, n in sorted(counts.items())]
     if student := next((s for s, parts in changed.items() if "right answer" in parts), None):
-        rows = (key.students[student].checks[question.id] for key in (old, new))
+        rows = (key.entries[student].checks[question.id] for key in (old, new))
         before, after = (spell_answer(question.form, each[0]["value"], digits=5) for each in rows)
         said.append(f"for {student} the answer was {before}, and is {after}")
     return said

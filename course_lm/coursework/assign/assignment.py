@@ -12,6 +12,7 @@ from course_lm.coursework.store.key import Question
 from course_lm.errors import CourseError, suggest
 from course_lm.reading.source import as_utf8
 from course_lm.teaching.exercises.catalogue import Catalogue, Listing
+from course_lm.teaching.exercises.solutions import solution_code
 from course_lm.teaching.kinds import Exercise, Withheld
 
 
@@ -51,12 +52,19 @@ class Assignment:
                 hint=task.exercise.hint,
                 rubric=list(getattr(task.exercise, "rubric", ())),
                 lesson=lesson_for(self.course, task.listing),
+                explanation=task.exercise.explanation,
+                code="" if task.exercise.has_exhibits else solution_code(task.exercise),
             )
             for task in self.tasks
         ]
 
-    def in_order(self, ids: list[str]) -> "Assignment":
-        return replace(self, tasks=sorted(self.tasks, key=lambda task: ids.index(task.exercise.id)))
+    def with_only(self, ids: list[str]) -> "Assignment":
+        """Keep these questions, in this order."""
+        by_id = {task.exercise.id: task for task in self.tasks}
+        return replace(self, tasks=[by_id[name] for name in ids])
+
+    def on_paper(self) -> "Assignment":
+        return self.with_only([t.exercise.id for t in self.tasks if not t.exercise.needs_computer])
 
 
 def write_example(path: Path, name: str) -> None:
@@ -69,12 +77,16 @@ def write_example(path: Path, name: str) -> None:
     path.write_bytes(ready[name].read_bytes())
 
 
-def read_assignment(path: Path) -> Assignment:
+def read_toml(path: Path) -> dict[str, Any]:
     text = as_utf8(path.name, path.read_bytes(), encoding=None).decode()
     try:
-        settings = tomllib.loads("\n".join(text.splitlines()))
+        return tomllib.loads("\n".join(text.splitlines()))
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path} is not valid TOML: {error}.") from None
+
+
+def read_assignment(path: Path) -> Assignment:
+    settings = read_toml(path)
     require_types(path, settings, title=str, instructions=str, private=str, question=list)
     if not settings.get("title") or not settings.get("question"):
         raise CourseError(f"{path} needs a title and at least one [[question]].")

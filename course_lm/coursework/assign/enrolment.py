@@ -48,7 +48,9 @@ def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool
             f"id. Leave out --one-notebook, and upload {HANDOUT}."
         )
     with claimed(out, NAME):
-        key = key_to_extend(assignment, roster, out)
+        key = key_to_extend(assignment, roster.id_column, out)
+        if key.versions:
+            raise CourseError(f"{out} holds a paper exam. Give --out a new folder.")
         if key.students:
             assignment = as_handed_out(key, assignment, out)
             require_same_students(key, roster)
@@ -75,10 +77,10 @@ def assign(assignment: Assignment, roster: Roster, out: Path, one_notebook: bool
         return done
 
 
-def key_to_extend(assignment: Assignment, roster: Roster, out: Path) -> Key:
+def key_to_extend(assignment: Assignment, id_column: str, out: Path) -> Key:
     secret = secrets.token_hex(32)
     if (out / NAME).exists():
-        if (stored := read_key(out)).students:
+        if (stored := read_key(out)).entries:
             return stored
         secret = stored.secret  # a first run was interrupted; its notebooks follow this
     elif contents_of(out):
@@ -87,7 +89,7 @@ def key_to_extend(assignment: Assignment, roster: Roster, out: Path) -> Key:
         secret,
         assignment.title,
         assignment.instructions,
-        roster.id_column,
+        id_column,
         assignment.questions,
         {},
     )

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from course_lm.course.sources import read_notebook_json
 from course_lm.coursework.assign.assignment import Assignment
@@ -13,6 +14,7 @@ from course_lm.coursework.store.folders import sha256
 from course_lm.coursework.store.key import Details, Entry, derive
 from course_lm.errors import CourseError
 from course_lm.teaching.exercises.variant import Columns
+from course_lm.teaching.kinds import Exercise
 
 Tables = dict[str, Columns]
 """One student's data, by question."""
@@ -37,7 +39,23 @@ def make_handout(
         figures={name: variant.figures for name, variant in variants.items()},
         data={name: list(variant.columns.items()) for name, variant in variants.items()},
         notebook_sha256=sha256(text.encode()),
+        workings={
+            each.id: each.working(variants[each.id].data)
+            for each in (task.exercise for task in assignment.tasks)
+            if type(each).working is not Exercise.working
+        },
     )
+
+
+def with_letters(entry: Entry, letters: dict[str, str]) -> Entry:
+    """Give each choice's rows the letters under which its options are printed."""
+    checks = dict(entry.checks)
+    for question, order in letters.items():
+        printed = dict(zip(order, sorted(order), strict=True))
+        checks[question] = [
+            {**row, "value": printed[str(row["value"])]} for row in checks[question]
+        ]
+    return replace(entry, checks=checks, letters=letters)
 
 
 def seed(secret: str, student: str, exercise: str) -> int:

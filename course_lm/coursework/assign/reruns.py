@@ -10,7 +10,7 @@ from course_lm.coursework.assign.amendment import (
     same_questions,
 )
 from course_lm.coursework.assign.assignment import Assignment
-from course_lm.coursework.assign.handout import make_handout, tables_handed_out
+from course_lm.coursework.assign.handout import make_handout, tables_handed_out, with_letters
 from course_lm.coursework.lms.platform import Roster
 from course_lm.coursework.store.key import Details, Entry, Key, Question
 from course_lm.coursework.tables import find_column
@@ -29,19 +29,22 @@ def as_handed_out(stored: Key, assignment: Assignment, folder: Path) -> Assignme
             f'class, first run: course-lm amend "{folder}" "{assignment.file}". '
             "For a new assignment, give --out a new folder."
         )
-    return assignment.in_order([question.id for question in questions])
+    return assignment.with_only([question.id for question in questions])
 
 
 def what_differs(stored: Key, assignment: Assignment, new: list[Question], folder: Path) -> str:
     if (stored.title, stored.instructions) != (assignment.title, assignment.instructions):
         return "instructions" if stored.title == assignment.title else "title"
-    if any(c.keys() - {"hint", "title"} for c in map(changes_in_question, stored.questions, new)):
+    if any(
+        c.keys() - {"hint", "title", "solution"}
+        for c in map(changes_in_question, stored.questions, new)
+    ):
         return "questions"
-    for student, entry in stored.students.items():  # work one student's variant again
+    for student, entry in stored.entries.items():  # work one student's variant again
         if tables := tables_handed_out(folder, student, entry):
             _, again = make_handout(assignment, stored.secret, student, entry.details, tables)
             again = by_the_rules_of_the_class(again, questions_without_part_marks(stored))
-            return "" if has_same_answers(entry, again) else "answers"
+            return "" if has_same_answers(entry, with_letters(again, entry.letters)) else "answers"
     return ""
 
 

@@ -59,4 +59,4 @@ assignment_in = cache(read_assignment)
 
 def fill_order(file: Path, ids: list[str], secret: str, order: Order) -> tuple[str, str, Entry]:
     """Each process reads the file itself, since exercises cannot be sent to it."""
-    return order[0], *make_handout(assignment_in(file).in_order(ids), secret, *order)
+    return order[0], *make_handout(assignment_in(file).with_only(ids), secret, *order)

@@ -15,34 +15,46 @@ from course_lm.coursework.store.facts import (
     SetLate,
     SetPoints,
     SetTotal,
+    SetVersion,
     Undo,
 )
 from course_lm.coursework.store.key import Key
-from course_lm.errors import CourseError, suggest
+from course_lm.errors import CourseError, list_choices, suggest
 
 
 @dataclass(frozen=True)
 class Request:
-    """The options of ``course-lm decide``. With none of the first five, it is an undo."""
+    """The options of ``course-lm decide``. With none of the first six, it is an undo."""
 
     file: str | None = None
     total: float | None = None
     points: float | None = None
     excused: bool = False
     is_late: bool | None = None
+    version: str | None = None
     question: str = ""
     reason: str = ""
+    show_reason: bool = False
 
 
 def decide(request: Request, grade: Grade, key: Key, facts: Facts, date: str) -> None:
     """``grade`` is the student's as it stands."""
     student = grade.student.id
-    if (request.total, request.points) != (None, None) and not request.reason.strip():
-        raise CourseError('An override needs its reason: add --reason "...".')
+    needs_reason = request.show_reason or (request.total, request.points) != (None, None)
+    if needs_reason and not request.reason.strip():
+        raise CourseError('This decision needs its reason: add --reason "...".')
     if (request.points is None) == bool(request.question):
         raise CourseError("--points and --question go together.")
     if decision := decision_for(request, grade, key, facts):
-        facts.say(replace(decision, about=student, date=date, reason=request.reason.strip()))
+        facts.say(
+            replace(
+                decision,
+                about=student,
+                date=date,
+                reason=request.reason.strip(),
+                is_shown=request.show_reason,
+            )
+        )
     else:
         facts.say(Undo(about=student), over=facts.standing(Decision, student))
 
@@ -55,6 +67,12 @@ def decision_for(request: Request, grade: Grade, key: Key, facts: Facts) -> Deci
         return set_points(request.points, request.question, grade)
     if request.file is not None:
         return choose_file(digest_of(request.file, grade.student.id, key, facts), grade)
+    if request.version is not None:
+        if not (code := key.version_called(request.version)):
+            raise CourseError(
+                f"There is no version {request.version!r}. {list_choices(key.versions)}"
+            )
+        return SetVersion(code)
     if request.is_late is not None:
         return SetLate(request.is_late)
     return Excused() if request.excused else None

@@ -102,7 +102,7 @@ def time_by_accounts(key: Key, facts: Facts) -> None:
     for each in traced:
         if sender := sender_of(each.file.path):
             sent[sender.number].append(each.file)
-    for account in (each for name in key.students for each in facts.said(Account, name)):
+    for account in (each for name in students.by_id for each in facts.said(Account, name)):
         files = sent[account.number] if account.stamp else []
         for file in files_timed_by(account, files, current, facts):
             facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))

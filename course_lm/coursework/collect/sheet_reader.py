@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import openpyxl
 from openpyxl.cell import Cell, MergedCell
@@ -79,28 +80,39 @@ def sheets_in(folder: Path) -> list[Path]:
 
 
 def read_sheet(path: Path, encoding: str | None) -> Sheet:
-    raw = path.read_bytes()
-    is_csv = path.suffix.lower() == ".csv"
-    tables = csv_tables(path, raw, encoding) if is_csv else workbook_tables(path, raw)
-    sheet, has_header = Sheet(path, raw, [], []), False
-    for table in tables:
-        names = [[as_text(cell).strip() for cell in row] for row in table[:20]]
-        top = next((n for n, row in enumerate(names) if "mark" in map(str.lower, row)), None)
-        if top is None:
-            continue
-        has_header, header = True, names[top]
-        sheet.is_of_first_release = is_first_sheet(header)
-        sheet.above += [cell for row in names[:top] for cell in row if cell]
+    sheet = Sheet(path, path.read_bytes(), [], [])
+    for header, above, rows in tables_in(path, sheet.raw, encoding, "mark"):
         if absent := {"student_id", "answer", "comment"} - set(map(str.lower, header)):
             raise CourseError(f"{path}: the column {min(absent)!r} is gone. Put it back.")
-        for number, cells in enumerate(table[top + 1 :], start=top + 2):
-            if any(as_text(cell).strip() for cell in cells):
-                sheet.rows.append(read_row(f"{path}, row {number}", header, cells))
-    if not has_header:
-        raise CourseError(
-            f"{path} has no column 'mark'. Put it back, or move the file out of that folder."
-        )
+        sheet.is_of_first_release = is_first_sheet(header)
+        sheet.above += above
+        sheet.rows += [read_row(f"{path}, row {number}", header, cells) for number, cells in rows]
     return sheet
+
+
+class Found(NamedTuple):
+    header: list[str]
+    above: list[str]
+    rows: list[tuple[int, list[object]]]
+    """Each with its number."""
+
+
+def tables_in(path: Path, raw: bytes, encoding: str | None, column: str) -> list[Found]:
+    """Return each table in the file whose header has this column."""
+    is_csv, found = path.suffix.lower() == ".csv", []
+    for table in csv_tables(path, raw, encoding) if is_csv else workbook_tables(path, raw):
+        names = [[as_text(cell).strip() for cell in row] for row in table[:20]]
+        top = next((n for n, row in enumerate(names) if column in map(str.lower, row)), None)
+        if top is not None:
+            above = [cell for row in names[:top] for cell in row if cell]
+            below = enumerate(table[top + 1 :], start=top + 2)
+            rows = [(n, row) for n, row in below if any(as_text(cell).strip() for cell in row)]
+            found.append(Found(names[top], above, rows))
+    if not found:
+        raise CourseError(
+            f"{path} has no column {column!r}. Put it back, or move the file out of that folder."
+        )
+    return found
 
 
 def workbook_tables(path: Path, raw: bytes) -> list[Cells]:

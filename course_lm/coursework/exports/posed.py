@@ -36,6 +36,8 @@ class Posed:
     task: Task
     variant: Variant
     number: int
+    order: str = ""
+    """The options' own letters in the order in which they stand, if they are shuffled."""
 
     @property
     def exercise(self) -> Exercise:
@@ -71,7 +73,8 @@ class Posed:
     @property
     def options(self) -> dict[str, Markup]:
         given = self.exercise.options if isinstance(self.exercise, Choice) else {}
-        return {letter: inline(text) for letter, text in given.items()}
+        own = dict(zip(sorted(self.order), self.order, strict=True))
+        return {letter: inline(given[own.get(letter, letter)]) for letter in given}
 
     @property
     def slips(self) -> list[Row]:

@@ -13,6 +13,7 @@ from course_lm.coursework.store.facts import (
     SetLate,
     SetPoints,
     SetTotal,
+    SetVersion,
 )
 
 
@@ -80,6 +81,8 @@ def meaning_of(decision: Decision) -> str:
             return f"The points for {decision.question} were set to {points:g} of {most:g}"
         case ChooseFile():
             return f"The file {decision.digest[:8]} counts"
+        case SetVersion():
+            return f"The version is {decision.code}"
         case SetLate():
             return "Counted as late" if decision.is_late else "Counted as on time"
     return "Excused"

@@ -6,6 +6,7 @@ from course_lm.coursework.grade.decisions import conflicts, doubts_on_total, wit
 from course_lm.coursework.grade.holds import Hold, set_points
 from course_lm.coursework.grade.lateness import Lateness, lateness_of
 from course_lm.coursework.grade.scores import Outcome, Score, blank, score
+from course_lm.coursework.grade.scripts import find_script, score_script
 from course_lm.coursework.grade.students import Student, Students
 from course_lm.coursework.grade.work import Work, find_work
 from course_lm.coursework.store.facts import Decision, Excused, Facts, LatePenalty, SetTotal
@@ -43,14 +44,17 @@ class ClassGrades:
 
 def grade(key: Key, facts: Facts) -> ClassGrades:
     students = Students(key, facts)
-    work, strays = find_work(key, facts, students)
+    if key.versions:
+        work, strays = {name: find_script(name, key, facts) for name in students.by_id}, list[str]()
+    else:
+        work, strays = find_work(key, facts, students)
     grades = [grade_one(key, facts, students, s, work[s.id]) for s in students.by_id.values()]
     return ClassGrades(grades, strays)
 
 
 def grade_one(key: Key, facts: Facts, students: Students, student: Student, work: Work) -> Grade:
     decisions = facts.said(Decision, student.id)
-    by_the_key = score_work(key, facts, students, student, work)
+    by_the_key = score_work(key, facts, student, work)
     scores = [with_decided_points(each, decisions) for each in by_the_key]
     lateness, doubt = lateness_of(student.id, work, facts, students)
     so_far = Grade(student, work, decisions, lateness, by_the_key, scores, Status.HELD)
@@ -68,6 +72,8 @@ def grade_one(key: Key, facts: Facts, students: Students, student: Student, work
     is_complete = all(each.points is not None for each in scores)
     if work.hold and not is_complete:
         return replace(so_far, status=work.status, holds=(still_to_decide(work.hold, scores),))
+    if work.status == Status.ABSENT and not is_complete:
+        return replace(so_far, status=work.status)
     holds = [each.hold for each in scores if each.hold and each.question.points]
     penalties = {word.percent for word in facts.said(LatePenalty)}
     if lateness == Lateness.UNKNOWN and any(penalties):
@@ -80,7 +86,7 @@ def grade_one(key: Key, facts: Facts, students: Students, student: Student, work
 
     penalty = max(penalties, default=0) if lateness == Lateness.LATE else 0
     total = round(sum(each.points or 0 for each in scores) * (1 - penalty / 100), 6)
-    status = Status.OVERRIDDEN if work.hold else work.status
+    status = Status.OVERRIDDEN if work.hold or work.status == Status.ABSENT else work.status
     return replace(
         so_far,
         status=status if is_complete else Status.AWAITING_MARKS,
@@ -89,16 +95,16 @@ def grade_one(key: Key, facts: Facts, students: Students, student: Student, work
     )
 
 
-def score_work(
-    key: Key, facts: Facts, students: Students, student: Student, work: Work
-) -> list[Score]:
-    if work.hold:
+def score_work(key: Key, facts: Facts, student: Student, work: Work) -> list[Score]:
+    if work.hold or work.status == Status.ABSENT:
         return [Score(question, Outcome.BLANK, None) for question in key.questions]
-    if work.file is None:
+    if work.solved is None:
         return [blank(question) for question in key.questions]
-    # A borrowed notebook is graded on the data that it holds.
-    solved = key.students[students.by_variant[str(work.file.variant)]]
-    return [score(q, work.file, student.entry.variant, solved, facts) for q in key.questions]
+    if work.file is None:
+        return [
+            score_script(question, student.id, work.solved, facts) for question in key.questions
+        ]
+    return [score(q, work.file, student.entry.variant, work.solved, facts) for q in key.questions]
 
 
 def still_to_decide(hold: Hold, scores: list[Score]) -> Hold:

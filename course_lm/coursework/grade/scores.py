@@ -1,6 +1,6 @@
 """What one answer earns: by the key's check table, or by a marker's word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from course_lm.coursework.grade.holds import Hold, set_points
@@ -36,6 +36,8 @@ class Score:
     """What a marking sheet calls the text, if a person must mark it."""
     slip: str = ""
     """The known mistake, in the same words for every student who made it."""
+    sheet: str = ""
+    """Where its mark was given."""
     hold: Hold | None = None
     decided: float | None = None
     """The share that the instructor has set in place of the one earned."""
@@ -56,7 +58,9 @@ def score(question: Question, file: HandedIn, marked_as: str, solved: Entry, fac
     """``solved`` has the data in the notebook, and ``marked_as`` is its student's own variant."""
     answer = file.answers.get(question.id)
     if text := text_to_mark(question, file):
-        return marked(question, answer, text, reference(marked_as, question.id, text), facts)
+        ref = reference(marked_as, question.id, text)
+        unmarked = Score(question, Outcome.UNMARKED, None, "Not marked yet.", answer, text, ref)
+        return by_marks(unmarked, facts.said(Mark, ref))
     return checked(question, answer, solved) if answer else blank(question)
 
 
@@ -71,21 +75,27 @@ def blank(question: Question) -> Score:
     return Score(question, Outcome.BLANK, 0.0, "No answer was recorded.")
 
 
-def marked(question: Question, answer: Answer | None, text: str, ref: str, facts: Facts) -> Score:
-    marks = facts.said(Mark, ref)
-    given = {round(mark.share, 6): mark for mark in marks if mark.share is not None}
-    if len(given) == 1:
-        (mark,) = given.values()
-        comment = "\n".join(sorted({mark.comment for mark in marks if mark.comment}))
-        return Score(question, Outcome.MARKED, mark.share, comment, answer, text, ref)
-    hold = None
-    if given:
-        listed = " and ".join(
-            f"{s * question.points:g} in {m.sheet}" for s, m in sorted(given.items())
-        )
+def by_marks(unmarked: Score, marks: list[Mark]) -> Score:
+    """Markers who differ hold the grade."""
+    question, in_order = unmarked.question, sorted(marks, key=lambda mark: mark.sheet)
+    given = {round(mark.share, 6): mark for mark in in_order if mark.share is not None}
+    if len(given) > 1:
+        listed = " and ".join(f"{s * question.points:g} in {m.sheet}" for s, m in given.items())
         reason = f"{question.id} has two different marks: {listed}. Make the sheets agree."
         hold = Hold(reason, (set_points(question.id),))
-    return Score(question, Outcome.UNMARKED, None, "Not marked yet.", answer, text, ref, hold=hold)
+        return replace(unmarked, outcome=Outcome.UNMARKED, share=None, hold=hold)
+    if not given:
+        return unmarked
+    (mark,) = given.values()
+    comment = "\n".join(sorted({each.comment for each in marks if each.comment}))
+    return replace(
+        unmarked,
+        outcome=Outcome.MARKED,
+        share=mark.share,
+        message=comment,
+        sheet=mark.sheet,
+        hold=None,
+    )
 
 
 def checked(question: Question, answer: Answer, entry: Entry) -> Score:

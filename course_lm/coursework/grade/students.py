@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from course_lm.coursework.lms import PLATFORMS, sender_of
-from course_lm.coursework.store.facts import Account, Facts, HandedIn
+from course_lm.coursework.store.facts import Account, Facts, HandedIn, Script
 from course_lm.coursework.store.key import Entry, Key
 from course_lm.coursework.tables import EMAIL
 from course_lm.errors import CourseError, suggest
@@ -47,12 +47,13 @@ class Traced:
 
 class Students:
     def __init__(self, key: Key, facts: Facts) -> None:
-        self.by_id = {name: Student(name, entry) for name, entry in key.students.items()}
-        self.by_variant = {entry.variant: name for name, entry in key.students.items()}
-        self.by_folded_id = {name.casefold(): name for name in key.students}
+        entries = key.students or who_sat(facts)
+        self.by_id = {name: Student(name, entry) for name, entry in entries.items()}
+        self.by_variant = {entry.variant: name for name, entry in entries.items()}
+        self.by_folded_id = {name.casefold(): name for name in entries}
         self.by_alias: dict[str, str] = {}
         self.by_words: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        for name, entry in key.students.items():
+        for name, entry in entries.items():
             aliases = [cell for cell in entry.details.values() if EMAIL.fullmatch(cell)]
             aliases += [account.number for account in facts.said(Account, name)]
             for platform in PLATFORMS.values():
@@ -97,6 +98,15 @@ class Students:
             for start, end in spans
             if not any(a <= start and end <= b and b - a > end - start for a, b in spans)
         ]
+
+
+def who_sat(facts: Facts) -> dict[str, Entry]:
+    """An exam with no roster has those students whose papers have been typed in."""
+    entries = {}
+    for student in sorted({script.about for script in facts.every(Script)}):
+        if names := [script.name for script in facts.said(Script, student) if script.is_filled_in]:
+            entries[student] = Entry(student, {"name": max(names)}, {}, {}, "")
+    return entries
 
 
 def ways_to_write(name: str) -> list[tuple[str, ...]]:

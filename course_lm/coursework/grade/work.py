@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from course_lm.coursework.grade.holds import SET_TOTAL, Hold
 from course_lm.coursework.grade.students import Students, Traced
 from course_lm.coursework.store.facts import ChooseFile, Facts, Fault, HandedIn, Replaced
-from course_lm.coursework.store.key import Key
+from course_lm.coursework.store.key import Entry, Key
 from course_lm.coursework.store.summary import Status
 
 IN_TOO_MANY_PATHS = 3
@@ -36,6 +36,10 @@ class Work:
     """Every copy of the notebook that counts or, if none can be read, the files in its place."""
     notes: list[str] = field(default_factory=list)
     hold: Hold | None = None
+    solved: Entry | None = None
+    """The data that were worked on. A borrowed notebook is graded on those that it holds."""
+    comment: str = ""
+    """A marker's, on a whole paper."""
 
     @property
     def file(self) -> HandedIn | None:
@@ -54,6 +58,10 @@ def find_work(key: Key, facts: Facts, students: Students) -> tuple[dict[str, Wor
             work[name] = as_chosen(chosen[name][0], traced, files, chosen)
         else:
             work[name] = weigh(files)
+        if file := work[name].file:
+            work[name] = replace(
+                work[name], solved=key.students[students.by_variant[str(file.variant)]]
+            )
     known = {each.file.digest for each in traced if each.senders}
     known |= {fact.old for fact in facts.every(Replaced)}
     strays = {describe(each.file) for each in traced if each.file.digest not in known}

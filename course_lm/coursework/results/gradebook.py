@@ -38,12 +38,15 @@ def changes_since(before: dict[str, Line], grades: list[Grade]) -> list[Change]:
     return sorted(changes, key=lambda change: not change.is_a_fall)
 
 
-def gradebook_files(key: Key, grades: list[Grade]) -> dict[str, bytes]:
-    table = gradebook_table(key, grades)
-    return {WORKBOOK: as_workbook("Grades", table), CSV: as_csv(table)}
+def gradebook_files(key: Key, grades: list[Grade], signs: dict[str, list[str]]) -> dict[str, bytes]:
+    """``signs`` has the evidence on each student, for the notes."""
+    table = gradebook_table(key, grades, signs)
+    return {WORKBOOK: as_workbook({"Grades": table}), CSV: as_csv(table)}
 
 
-def gradebook_table(key: Key, grades: list[Grade]) -> list[list[object]]:
+def gradebook_table(
+    key: Key, grades: list[Grade], signs: dict[str, list[str]]
+) -> list[list[object]]:
     """No two columns have one name, whatever the questions and the roster's columns are called."""
     questions = [f"question {q.id}" if q.id in OURS else q.id for q in key.questions]
     columns = dict.fromkeys(name for grade in grades for name in grade.student.entry.details)
@@ -55,7 +58,7 @@ def gradebook_table(key: Key, grades: list[Grade]) -> list[list[object]]:
             *map(grade.student.entry.details.get, roster),
             *(grade.total, key.out_of, str(grade.status)),
             *(score.points and round(score.points, 6) for score in grade.scores),
-            *(str(grade.lateness), " ".join(notes_on(grade))),
+            *(str(grade.lateness), " ".join([*notes_on(grade), *signs.get(grade.student.id, [])])),
         ]
         for grade in grades
     ]
@@ -77,5 +80,5 @@ def notes_on(grade: Grade) -> Iterator[str]:
     labels = {Outcome.BLANK: "Nothing recorded for", Outcome.UNMARKED: "Not yet marked:"}
     for outcome, label in labels.items():
         names = [score.question.id for score in counted if score.outcome == outcome]
-        if names and grade.work.file:
+        if names and grade.work.solved:
             yield f"{label} {', '.join(names)}."

@@ -32,6 +32,7 @@ class Renewal:
 
     path: Path
     content: bytes
+    """Empty if no row is left for it."""
     replaces: list[Sheet]
 
 
@@ -51,7 +52,9 @@ def plan_renewal(
         if row.ref in marked_elsewhere:
             marks = [mark for mark in marks if mark.sheet == path.stem]
         bring_up_to_date(row, current.get(row.ref), marks, question.points)
-    if not (rows or own) or is_up_to_date(own, path, question, rows):
+    if not rows:
+        return Renewal(path, b"", own) if own else None
+    if is_up_to_date(own, path, question, rows):
         return None
     return Renewal(path, write_sheet(question, rows, current), own)
 
@@ -169,5 +172,6 @@ def renew(renewal: Renewal) -> bool:
             return False
     if renewal.path.exists():
         return False
-    write_whole(renewal.path, renewal.content)
+    if renewal.content:
+        write_whole(renewal.path, renewal.content)
     return True

@@ -27,9 +27,8 @@ class Tally:
 
 
 def handed_in(grades: list[Grade]) -> list[Grade]:
-    return [
-        grade for grade in grades if not grade.work.hold and grade.work.status != Status.MISSING
-    ]
+    stayed_away = (Status.MISSING, Status.ABSENT)
+    return [g for g in grades if not g.work.hold and g.work.status not in stayed_away]
 
 
 def tally(question: Question, position: int, grades: list[Grade]) -> Tally:

@@ -21,15 +21,14 @@ class ToMark:
 
 def answers_to_mark(key: Key, grades: list[Grade], kept: Path) -> dict[str, list[ToMark]]:
     """Return them by question. ``kept`` is the folder of handed-in files."""
-    by_variant = {entry.variant: entry for entry in key.students.values()}
     to_mark: dict[str, list[ToMark]] = {question.id: [] for question in key.questions}
     for grade in grades:
         scores, file = [score for score in grade.scores if score.ref], grade.work.file
-        if not scores or file is None:
+        if not scores or file is None or grade.work.solved is None:
             continue
         plots = plots_by_question(kept / file.kept_name, key.questions)
         for score in scores:
-            name, figures = score.question.id, figures_for(score, by_variant[str(file.variant)])
+            name, figures = score.question.id, figures_for(score, grade.work.solved)
             answer = ToMark(score.ref, grade.student.id, score.text, figures, plots.get(name, []))
             to_mark[name].append(answer)
     return to_mark

@@ -10,9 +10,8 @@ from pathlib import Path
 from course_lm.coursework.grade.grades import Grade
 from course_lm.coursework.lms import PLATFORMS
 from course_lm.coursework.lms.platform import as_number, on_the_scale
-from course_lm.coursework.results.reports import as_notebook, feedback_page
+from course_lm.coursework.results.reports import Feedback, as_notebook
 from course_lm.coursework.store.facts import Account, Download, Facts, PlatformTiming, Sent
-from course_lm.coursework.store.key import Key
 from course_lm.coursework.store.summary import Status
 from course_lm.errors import list_some
 from course_lm.files import as_zip
@@ -47,7 +46,9 @@ class Upload:
             yield "There is nothing to upload yet."
 
 
-def plan_upload(download: Download, key: Key, facts: Facts, grades: list[Grade]) -> Upload:
+def plan_upload(
+    download: Download, feedback: Feedback, facts: Facts, grades: list[Grade]
+) -> Upload:
     upload, offered = Upload(download), {sent.account for sent in facts.every(Sent)}
     for grade in grades:
         standing = facts.standing(Account, grade.student.id).items()
@@ -64,7 +65,7 @@ def plan_upload(download: Download, key: Key, facts: Facts, grades: list[Grade])
             reason += ", though an older grade may stand there" if is_stale else ""
             upload.remarks[f"Not in the upload, as {reason}"].append(str(grade.student))
             continue
-        add_grade(upload, key, grade, account, name, name in offered)
+        add_grade(upload, feedback, grade, account, name, name in offered)
         if has_later_work(grade, account, facts):
             remark = "The platform shows a later time than that of the files you gave, for"
             upload.remarks[remark].append(str(grade.student))
@@ -75,6 +76,8 @@ def reason_to_keep_back(grade: Grade, account: Account) -> str | None:
     platform = PLATFORMS[account.layout.platform]
     if grade.status == Status.EXCUSED:
         return None if platform.EXCUSED else platform.HOW_TO_EXCUSE
+    if grade.status == Status.ABSENT:
+        return "they were absent"
     if not grade.is_final:
         return "the grade is undecided" if grade.holds else "an answer has no mark"
     if account.is_locked:
@@ -87,11 +90,11 @@ def reason_to_keep_back(grade: Grade, account: Account) -> str | None:
 
 
 def add_grade(
-    upload: Upload, key: Key, grade: Grade, account: Account, name: str, was_offered: bool
+    upload: Upload, feedback: Feedback, grade: Grade, account: Account, name: str, was_offered: bool
 ) -> None:
     """A grade that an earlier upload may have changed is sent even if the download shows it."""
     layout, platform = account.layout, PLATFORMS[account.layout.platform]
-    scaled = on_the_scale(layout, (grade.total or 0) / (key.out_of or 1))
+    scaled = on_the_scale(layout, (grade.total or 0) / (feedback.key.out_of or 1))
     cell = platform.EXCUSED if grade.status == Status.EXCUSED else scaled
     is_new = cell != account.grade and (
         cell != scaled or as_number(cell) != as_number(account.grade)
@@ -105,7 +108,7 @@ def add_grade(
         change = f"{grade.student} from {account.grade} to {cell}"
         upload.remarks["The upload changes grades that are there"].append(change)
 
-    page = feedback_page(key, grade, f"{scaled} out of {layout.maximum} in {platform.NAME}")
+    page = feedback.page(grade, f"{scaled} out of {layout.maximum} in {platform.NAME}")
     files = grade.work.files
     handed_in = (*grade.work.counted, *files.own, *files.candidates)
     if file := platform.feedback_name(account, [each.path for each in handed_in]):

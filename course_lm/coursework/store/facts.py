@@ -151,6 +151,48 @@ class Mark(Word, frozen=True):
         return Mark, self.sheet
 
 
+class Markers(Word, frozen=True):
+    """Who shares the marking: these people evenly, or as this column of the roster says."""
+
+    names: tuple[str, ...] = ()
+    column: str = ""
+
+
+class ShowSolutions(Word, frozen=True):
+    is_on: bool
+
+
+class Script(Word, frozen=True):
+    """One student's paper, as one entry sheet has it."""
+
+    sheet: str
+    name: str = ""
+    version: str = ""
+    answers: dict[str, Answer] = {}
+    """An empty text where the student gave none."""
+    marks: dict[str, float] = {}
+    """As shares."""
+    comment: str = ""
+
+    @property
+    def topic(self) -> Hashable:
+        return Script, self.sheet
+
+    @property
+    def is_filled_in(self) -> bool:
+        return bool(self.version or self.answers or self.marks)
+
+    def covers(self, other: "Script") -> bool:
+        return {*self.answers, *self.marks} >= {*other.answers, *other.marks}
+
+
+class SheetRead(Fact, frozen=True):
+    """An entry sheet was read with these bytes, so the same bytes say nothing new."""
+
+    sheet: str
+    digest: str
+
+
 class Layout(Struct, frozen=True):
     """What an upload to one assignment looks like."""
 
@@ -201,6 +243,8 @@ class Earned(Struct, frozen=True):
 class Decision(Word, frozen=True, kw_only=True):
     date: str = ""
     reason: str = ""
+    is_shown: bool = False
+    """Whether the student's feedback gives the reason."""
 
 
 class SetTotal(Decision, frozen=True):
@@ -235,13 +279,20 @@ class SetLate(Decision, frozen=True):
     is_late: bool
 
 
+class SetVersion(Decision, frozen=True):
+    code: str
+
+
 class Undo(Word, frozen=True):
     """Withdraws the decisions that it replaces."""
 
 
-AnyDecision = SetTotal | Excused | SetPoints | ChooseFile | SetLate
-AnyWord = Timing | PlatformTiming | LatePenalty | Mark | Download | Account | Undo | AnyDecision
-AnyFact = HandedIn | Replaced | Sent | AnyWord
+AnyDecision = SetTotal | Excused | SetPoints | ChooseFile | SetLate | SetVersion
+AnySetting = LatePenalty | Markers | ShowSolutions
+AnyWord = (
+    Timing | PlatformTiming | Mark | Script | Download | Account | Undo | AnySetting | AnyDecision
+)
+AnyFact = HandedIn | Replaced | Sent | SheetRead | AnyWord
 F = TypeVar("F", bound=Fact)
 W = TypeVar("W", bound=Word)
 

@@ -31,6 +31,9 @@ class Question(Struct, frozen=True):
     hint: str
     rubric: list[str]
     lesson: Lesson | None = None
+    explanation: str = ""
+    code: str = ""
+    """The worked solution, in words and in Python."""
 
     @property
     def is_written(self) -> bool:
@@ -43,7 +46,7 @@ class Question(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One student's version of the assignment. Each table is by question."""
+    """The assignment as one student or one version has it. Each table is by question."""
 
     variant: str
     """The token by which a notebook says whose it is."""
@@ -53,6 +56,10 @@ class Entry(Struct, frozen=True):
     notebook_sha256: str
     data: dict[str, list[tuple[Plain, list[Plain]]]] | None = None
     """Each column's name and values. None if only the student's notebook has them."""
+    workings: dict[str, str] = {}
+    """The steps by hand, with these numbers."""
+    letters: dict[str, str] = {}
+    """On paper, the options' own letters in the order printed. ``checks`` has the printed ones."""
 
 
 class Key(Struct, frozen=True):
@@ -64,6 +71,17 @@ class Key(Struct, frozen=True):
     questions: list[Question]
     students: dict[str, Entry]
     amendments: int = 0
+    versions: dict[str, Entry] = {}
+    """A paper exam's, by code. Its students, if it has a roster, then have only their details."""
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """Those that hold answers."""
+        return self.versions or self.students
+
+    def version_called(self, typed: str) -> str | None:
+        by_letters = {code.replace("-", ""): code for code in self.versions}
+        return by_letters.get("".join(filter(str.isalnum, typed.upper())))
 
     @property
     def out_of(self) -> float:

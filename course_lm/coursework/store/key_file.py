@@ -59,7 +59,10 @@ def key_in(path: Path) -> Key:
     for student, entry in entries:
         with damage_in(path, f" at the student {student}"):
             key.students[student] = msgspec.convert(entry, Entry)
-            require_sound(student, key.students[student], key.questions)
+            require_sound(student, key.students[student], [] if key.versions else key.questions)
+    for code, version in key.versions.items():
+        with damage_in(path, f" at the version {code}"):
+            require_sound(code, version, key.questions)
     return key
 
 

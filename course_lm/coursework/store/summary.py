@@ -11,6 +11,7 @@ class Status(StrEnum):
     OVERRIDDEN = "overridden"
     EXCUSED = "excused"
     HELD = "held"
+    ABSENT = "absent"
     MISSING = "missing"
     NEVER_RUN = "never-run"
     DUPLICATE = "duplicate"
@@ -33,6 +34,8 @@ class Line(Struct, frozen=True):
     name: str
     total: float | None
     status: Status
+    aliases: list[str] = []
+    """Their email address and login, by which a table of marks may know them."""
 
 
 class Summary(Struct, frozen=True):

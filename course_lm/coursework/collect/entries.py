@@ -1,0 +1,154 @@
+"""Read a paper exam's entry sheets, in which markers type each student's answers or marks."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from course_lm.coursework.collect.sheet_reader import as_text, tables_in
+from course_lm.coursework.grade.students import Students
+from course_lm.coursework.store.facts import Facts, Script, SheetRead
+from course_lm.coursework.store.folders import id_fault, seen_from, sha256
+from course_lm.coursework.store.key import Key, Question
+from course_lm.errors import CourseError, raise_all, suggest
+from course_lm.spellings import shows_mark, tidy, to_number
+from course_lm.teaching.exercises.check_table import Answer
+
+ENTRY = "entry.xlsx"
+NO_ANSWER = ("-", "–", "—")
+MARK_COLUMN = re.compile(r"q(\d+) mark of (\d+(?:\.\d+)?)")
+Cells = dict[str, object]
+"""One row's filled cells, under their columns' names in small letters."""
+
+
+def answer_columns(number: int, question: Question) -> list[str]:
+    if question.is_written:
+        return []
+    labels = question.form["labels"] if question.form["kind"] == "numbers" else [""]
+    return [f"Q{number} {label}".strip() for label in labels]
+
+
+def mark_column(number: int, question: Question) -> str:
+    """The maximum is in the name, so that a mark outlives a change in the question's points."""
+    return f"Q{number} mark of {question.points:g}"
+
+
+def take_entries(path: Path, key: Key, facts: Facts, out: Path, encoding: str | None) -> list[str]:
+    """A sheet's rows replace all that it said before. Return what the instructor should know."""
+    raw, sheet = path.read_bytes(), seen_from(out, path.resolve())
+    scripts = scripts_in(path, raw, sheet, key, Students(key, facts), encoding)
+    earlier = {script.about for script in facts.every(Script) if script.sheet == sheet}
+    scripts += [Script(sheet, about=name) for name in earlier - {each.about for each in scripts}]
+    if (read := SheetRead(sheet, sha256(raw))).fingerprint in facts.by_id:
+        standing = (
+            s for each in scripts for s in facts.said(Script, each.about) if s.sheet == sheet
+        )
+        if all(replace(each, replaces=()) in scripts for each in standing):
+            return []
+        return [f"{path} is an older copy of that sheet, and is ignored. To use it, save it again."]
+    facts.add(read)
+    for script in scripts:
+        # A sheet that is gone may have been renamed, if this one answers all that it did.
+        others = facts.standing(Script, script.about).items()
+        gone = [n for n, each in others if not (out / each.sheet).exists() and script.covers(each)]
+        facts.say(script, over=gone)
+    return []
+
+
+def scripts_in(
+    path: Path, raw: bytes, sheet: str, key: Key, students: Students, encoding: str | None
+) -> list[Script]:
+    scripts, faults = [], []
+    places: dict[str, str] = {}
+    for place, cells in rows_in(path, raw, key, encoding):
+        try:
+            script = read_script(cells, sheet, key, students)
+        except CourseError as error:
+            faults.append(f"{place}: {error}")
+            continue
+        if script.is_filled_in:
+            scripts.append(script)
+            if (first := places.setdefault(script.about.casefold(), place)) != place:
+                faults.append(f"{place}: {script.about} is also in {first}.")
+    raise_all(f"{path} cannot be graded as it is, so nothing has changed.", faults)
+    return scripts
+
+
+def rows_in(path: Path, raw: bytes, key: Key, encoding: str | None) -> Iterator[tuple[str, Cells]]:
+    numbered = list(enumerate(key.questions, start=1))
+    known = {name.lower() for each in numbered for name in answer_columns(*each)}
+    tables = tables_in(path, raw, encoding, "student_id")
+    for header, _, rows in tables:
+        names = [name.lower() for name in header]
+        for name in filter(re.compile(r"q\d").match, names):
+            is_mark = (found := MARK_COLUMN.fullmatch(name)) and 0 < int(found[1]) <= len(numbered)
+            if names.count(name) > 1 or not (is_mark or name in known):
+                raise CourseError(
+                    f"{path}: the column {name!r} is there twice, or is not one of this exam's. "
+                    "Put the header back as it was, or give this exam's own sheet."
+                )
+        for number, row in rows:
+            cells = zip(names, row, strict=False)
+            yield f"row {number}", {name: cell for name, cell in cells if as_text(cell).strip()}
+
+
+def read_script(cells: Cells, sheet: str, key: Key, students: Students) -> Script:
+    answers, marks = {}, {}
+    for number, question in enumerate(key.questions, start=1):
+        names = [name.lower() for name in answer_columns(number, question)]
+        if any(name in cells for name in names):
+            answers[question.id] = read_answer(cells, names, question)
+    for name, cell in cells.items():
+        if found := MARK_COLUMN.fullmatch(name):
+            mark, most = read_number(cell, name) or 0, float(found[2])
+            if not 0 <= mark <= most:
+                raise CourseError(f"{name} is {mark:g}, which is not from 0 to {most:g}.")
+            marks[key.questions[int(found[1]) - 1].id] = mark / (most or 1)
+    student, name, version, comment = (
+        tidy(as_text(cells.get(each))) for each in ("student_id", "name", "version", "comment")
+    )
+    script = Script(sheet, name, read_version(version, key), answers, marks, comment)
+    return (
+        replace(script, about=identify(student, key, students)) if script.is_filled_in else script
+    )
+
+
+def identify(typed: str, key: Key, students: Students) -> str:
+    """With no roster, an id is taken as it is typed."""
+    if fault := id_fault(typed):
+        raise CourseError(fault)
+    return students.require(typed).id if key.students else students.known_as(typed) or typed
+
+
+def read_version(typed: str, key: Key) -> str:
+    if typed.lower() in ("", "absent"):
+        return ""
+    if code := key.version_called(typed):
+        return code
+    raise CourseError(f"this exam has no version {typed!r}. {suggest('', key.versions)}")
+
+
+def read_answer(cells: Cells, names: list[str], question: Question) -> Answer:
+    """An empty text stands for a question that the student left blank."""
+    if absent := [name for name in names if name not in cells]:
+        raise CourseError(f"{absent[0]} is empty. If the student gave no answer there, type -.")
+    if question.form["kind"] == "choice":
+        typed = tidy(as_text(cells[names[0]]))
+        letter = "" if typed in NO_ANSWER else typed.strip("().").lower()
+        if letter and letter not in question.form["labels"]:
+            raise CourseError(f"{names[0]} is {typed!r}. Type one option's letter, or -.")
+        return letter
+    numbers = [read_number(cells[name], name) for name in names]
+    return numbers if any(number is not None for number in numbers) else ""
+
+
+def read_number(cell: object, name: str) -> float | None:
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return float(cell)
+    if (text := tidy(as_text(cell))) in NO_ANSWER:
+        return None
+    mark = "," if shows_mark(text, ",") else "."
+    if not re.fullmatch(rf"[-+−]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d\d?)?", text):
+        raise CourseError(f"{name} is {text!r}. Type one plain number, such as 1250.5, or -.")
+    return to_number(text, mark)
