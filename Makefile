@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: book test quick lint refresh lab bench
+.PHONY: book test quick lint refresh lab bench mutants
 
 book: .venv/.synced
 	$(BIN)/course-lm build
@@ -31,6 +31,11 @@ lab: .venv/.synced
 bench: .venv/.synced
 	$(UV) sync --frozen --all-extras --group bench --python .venv
 	$(BIN)/python benchmarks/run.py
+
+mutants: .venv/.synced
+	$(UV) sync --frozen --all-extras --inexact --group mutants --python .venv
+	$(BIN)/mutmut run --max-children 2
+	$(BIN)/mutmut results
 
 $(UV):
 	$(PYTHON) -m venv .tools

@@ -66,6 +66,7 @@ parts:
     chapters:
       - file: book/instructors/guide
       - file: book/instructors/grading
+      - file: book/instructors/final-grades
       - file: book/instructors/platforms
       - file: book/instructors/own-course
       - file: book/instructors/exercises

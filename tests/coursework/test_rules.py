@@ -1,5 +1,7 @@
 """The grading rules, as a pure function of a key and facts. Every value is worked out by hand."""
 
+import hashlib
+
 import pytest
 from msgspec.structs import replace
 
@@ -18,6 +20,7 @@ from course_lm.coursework.store.facts import (
     Mark,
     PlatformTiming,
     Replaced,
+    Script,
     Timing,
     reference,
 )
@@ -563,3 +566,115 @@ class TestDecisions:
     def test_in_words(self, request_, words):
         (decision,) = graded(decided(facts_of(file("123456789", pick="a")), **request_)).decisions
         assert in_words(decision) == words
+
+
+class TestPapers:
+    """Version A has the pair 10, 20 and the letter a. Version B has 11, 21 and b."""
+
+    VERSIONS = {"A": KEY.students["ann"], "B": key_with("b").students["bo"]}
+    EXAM = replace(KEY, versions=VERSIONS)
+
+    def paper(self, sheet="entry.xlsx", version="A", marks=None, comment="", **answers):
+        return Script(f"../exam/{sheet}", "", version, answers, marks or {}, comment, about="ann")
+
+    def test_answers_are_checked_and_what_is_not_typed_waits(self):
+        found = graded(self.paper(pick="a", pair=""), key=self.EXAM)
+        assert (found.status, found.total, found.is_final) == ("awaiting-marks", 2, False)
+        assert [score.outcome for score in found.scores] == ["right", "blank", "unmarked"]
+        assert found.scores[2].message == "Not marked yet."
+        assert grade(self.EXAM, Facts()).strays == []
+
+    def test_an_empty_row_is_absent_until_every_question_is_decided(self):
+        facts = facts_of(self.paper(version=""))
+        for name in ("pick", "pair", "say"):
+            found = graded(facts, key=self.EXAM)
+            assert (found.status, found.total, found.holds) == ("absent", None, ())
+            decided(facts, key=self.EXAM, question=name, points=1)
+        assert outcome(facts, key=self.EXAM) == ("overridden", 3)
+
+    def test_a_mark_outranks_the_answer_and_keeps_its_slip(self):
+        first = self.paper(pick="a", pair=[1.0, 2.0], comment="B")
+        second = self.paper("jo.csv", "", {"pair": 0.5, "say": 1}, "A", pick="a")
+        found = graded(first, second, key=self.EXAM)
+        assert (found.status, found.total, found.work.comment) == ("graded", 8.5, "A\nB")
+        assert (found.scores[1].message, found.scores[1].sheet) == ("You took logs.", "jo")
+
+    def test_sheets_that_differ_hold_the_grade(self):
+        both = [self.paper(pick="a"), self.paper("jo.csv", pick="b")]
+        reason = "The sheets give different answers to pick. Make them agree."
+        assert holds(*both, key=self.EXAM) == [(reason, points_for("pick"))]
+        assert graded(*both, key=self.EXAM).scores[0].outcome == "unmarked"
+        marked = self.paper("al.csv", marks={"pick": 1})
+        assert outcome(*both, marked, key=self.EXAM) == ("awaiting-marks", 2)
+        versions = [self.paper(), self.paper("jo.csv", "B")]
+        reason = "The sheets give A and B as the version."
+        assert holds(*versions, key=self.EXAM) == [(reason, "--version A", "--version B")]
+        assert outcome(*versions, key=self.EXAM) == ("held", None)
+        reason = "The sheets give no code as the version."
+        assert holds(self.paper(version="", pick="a"), key=self.EXAM) == [
+            (reason, "--version CODE")
+        ]
+
+    @pytest.mark.parametrize(
+        ("answers", "is_held"),
+        [
+            ({"pair": [11.0, 21.0], "pick": ""}, True),
+            ({"pair": [11.0, 21.0], "pick": "b"}, True),
+            ({"pair": [11.0, 21.0], "pick": "a"}, False),
+            ({"pair": [11.3, 21.0], "pick": "b"}, False),
+            ({"pick": "b"}, False),
+        ],
+    )
+    def test_a_right_number_from_another_version_raises_a_doubt(self, answers, is_held):
+        reason = "The version is given as A, but the answers fit B. See the paper."
+        expected = [(reason, "--version A", "--version B")] if is_held else []
+        assert holds(facts := facts_of(self.paper(**answers)), key=self.EXAM) == expected
+        found = graded(decided(facts, key=self.EXAM, version="a"), key=self.EXAM)
+        assert (found.holds, found.work.solved) == ((), self.VERSIONS["A"])
+        assert in_words(found.decisions[0]).startswith("The version is A (")
+
+    def test_three_small_signs_raise_a_doubt_too(self):
+        names = ["q1", "q2", "q3"]
+        versions = {
+            code: Entry(code, {}, {q: [row([n]), row([-n], "slip")] for q in names}, {}, "")
+            for code, n in (("A", 1.0), ("B", 2.0))
+        }
+        key = replace(
+            KEY, questions=[question(q, 1, "number", "x") for q in names], versions=versions
+        )
+        assert holds(self.paper(**dict.fromkeys(names, [-2.0])), key=key)
+        assert not holds(self.paper(**dict.fromkeys(names[:2], [-2.0])), key=key)
+
+    def test_with_no_roster_the_class_is_those_who_sat(self):
+        named = [replace(self.paper(), name="Ann"), self.paper("jo.csv")]
+        empty = replace(self.paper(version=""), about="bo")
+        (found,) = grade(replace(self.EXAM, students={}), facts_of(*named, empty)).grades
+        assert (str(found.student), found.student.entry.variant) == ("Ann (ann)", "ann")
+
+
+class TestWords:
+    def test_a_word_said_again_adds_nothing(self):
+        facts = Facts()
+        for percent in (10, 20, 20, 10):
+            facts.say(LatePenalty(percent))
+        assert len(facts.by_id) == 3
+        assert [word.percent for word in Facts(facts.by_id).said(LatePenalty)] == [10]
+
+    def test_a_sheet_covers_another_if_it_has_all_its_questions(self):
+        whole, part = Script("a", answers={"x": "a"}, marks={"y": 1}), Script("b", marks={"x": 1})
+        assert (whole.covers(part), whole.covers(whole), part.covers(whole)) == (True, True, False)
+
+    def test_a_file_lies_in_its_own_folders_only(self):
+        places = ["../in", "../in/late", "../in/late/a", "../i", "../in/lat", "../in/late/a/b"]
+        found = map(file(location="../in/late/a").lies_in, places)
+        assert list(found) == [True] * 3 + [False] * 3
+
+    def test_a_ref_never_changes(self):
+        """Sheets of release 0.1.0 hold refs made by this rule."""
+        digest = hashlib.sha256(b'["v", "q", "\\u00e9"]').hexdigest()
+        assert reference("v", "q", "é") == f"r{digest[:12]}"
+
+    def test_the_order_of_answers_in_a_file_means_nothing(self):
+        assert (
+            replace(RIGHT, answers=dict(reversed(RIGHT.answers.items()))).contents == RIGHT.contents
+        )
