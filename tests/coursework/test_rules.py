@@ -191,7 +191,7 @@ class TestScores:
 
     def test_markers_who_differ_hold_the_grade_until_it_is_decided(self):
         facts = facts_of(WORDS, mark(0.4), mark(0.400002, "jo"))
-        reason = "say has two different marks: 2 in say and 2.00001 in jo. Make the sheets agree."
+        reason = "say has two different marks: 2.00001 in jo and 2 in say. Make the sheets agree."
         assert (outcome(facts), holds(facts)) == (("held", None), [(reason, points_for("say"))])
         assert outcome(decided(facts, question="say", points=1)) == ("graded", 3)
 
@@ -359,6 +359,13 @@ class TestDisputes:
             assert (outcome(facts, student="bo"), outcome(facts)) == (("graded", 5), ("missing", 0))
         facts = decided(facts_of(self.BORROWED, RIGHT), "bo", file="one")
         assert outcome(facts) == ("graded", 5)
+
+    def test_a_notebook_under_its_owners_name_is_not_taken_from_them_unasked(self):
+        facts = decided(facts_of(replace(RIGHT, path="in/ann")), "bo", file="one")
+        note = "in/ann (noon, file one) came under this student's name, but was given to bo."
+        assert (outcome(facts), graded(facts).work.notes) == (("disputed", None), [note])
+        own = decided(facts_of(replace(RIGHT, path="in/ann")), file="one")
+        assert graded(own).work.files.disputed == []
 
     def test_a_notebook_given_to_two_in_two_ledgers_is_held(self):
         facts = joined(*(decided(facts_of(self.BORROWED), s, file="one") for s in ("ann", "bo")))

@@ -47,7 +47,7 @@ def fit(scripts: list[Script], key: Key, version: Entry) -> int:
         row = first_match(version.checks[name], answer) if answer else None
         if row and row["verdict"] == Outcome.RIGHT:
             signs += 1 if isinstance(answer, str) else TELLING_LEAD
-        elif row and not isinstance(answer, str):
+        elif row and row["verdict"] == Outcome.SLIP and not isinstance(answer, str):
             signs += 1
     return signs
 

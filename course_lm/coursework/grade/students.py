@@ -38,6 +38,7 @@ class Traced:
     """Whose data the notebook holds."""
     named: frozenset[str]
     """Other students whom its path names."""
+    names_owner: bool
 
     @property
     def senders(self) -> frozenset[str]:
@@ -72,8 +73,9 @@ class Students:
 
     def trace(self, file: HandedIn) -> Traced:
         owner = self.by_variant.get(file.variant or "")
-        mentions = [named for named in self.named_in(file.path) if owner not in named]
-        return Traced(file, owner, frozenset().union(*mentions))
+        mentions = self.named_in(file.path)
+        others = [named for named in mentions if owner not in named]
+        return Traced(file, owner, frozenset().union(*others), len(others) < len(mentions))
 
     def named_in(self, path: str) -> list[set[str]]:
         """Return a set for each mention, of more than one student if they are namesakes."""

@@ -51,7 +51,7 @@ def find_work(key: Key, facts: Facts, students: Students) -> tuple[dict[str, Wor
     """Return each student's work, and a sentence for each file that is nobody's."""
     traced = trace_all(key, facts, students)
     chosen = {name: facts.said(ChooseFile, name) for name in students.by_id}
-    taken = {choice.digest for choices in chosen.values() for choice in choices}
+    taken = {choice.digest: name for name, choices in chosen.items() for choice in choices}
     work = {}
     for name, files in share_out(traced, facts, students, taken).items():
         if chosen[name]:
@@ -87,9 +87,9 @@ def trace_all(key: Key, facts: Facts, students: Students) -> list[Traced]:
 
 
 def share_out(
-    traced: list[Traced], facts: Facts, students: Students, taken: set[str]
+    traced: list[Traced], facts: Facts, students: Students, taken: dict[str, str]
 ) -> dict[str, Files]:
-    """``taken`` has the digests of the files that a decision has given to someone."""
+    """``taken`` has, by a file's digest, the student to whom a decision has given it."""
     files = {name: Files() for name in students.by_id}
     replaced = replaced_among(traced, facts.every(Replaced))
     borrowed = {each.file.digest for each in traced if each.named}
@@ -99,7 +99,10 @@ def share_out(
             for name in each.senders:
                 files[name].replaced.append(file)
         elif file.digest in taken and (doubt or file.digest not in borrowed):
-            continue  # but an owner keeps their own copy of a notebook that someone borrowed
+            # An owner keeps their own copy of a notebook that someone borrowed.
+            if each.names_owner and not doubt and (taker := taken[file.digest]) != each.owner:
+                doubt = f"{file.label} came under this student's name, but was given to {taker}."
+                files[str(each.owner)].disputed.append((file, doubt))
         elif doubt:
             for name in parties:
                 files[name].disputed.append((file, doubt))

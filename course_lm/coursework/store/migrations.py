@@ -6,7 +6,10 @@ wrote key 2 and ledger 1.
 
 import csv
 import io
+import itertools
 import json
+from collections import defaultdict
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +20,7 @@ from msgspec.structs import asdict, replace
 from course_lm.coursework.collect import decisions, downloads
 from course_lm.coursework.collect.intake import replacements
 from course_lm.coursework.grade.grades import Grade, grade
+from course_lm.coursework.grade.lateness import said_of
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.lms import PLATFORMS, sender_of
 from course_lm.coursework.spreadsheets import as_typed
@@ -107,7 +111,8 @@ def old_ledger(stored: dict, key: Key, out: Path) -> tuple[Facts, Summary]:
         return facts, summary  # which the caller refuses
     if old.platform:
         add_platform(old.platform, key, facts)
-    add_files(old.files, key, facts, out)
+    standing = not_undone(old.decisions)
+    add_files(old.files, {each.value for each in standing}, key, facts, out)
     if old.late_penalty:
         facts.say(new.LatePenalty(old.late_penalty))
     for ref, mark in old.marks.items():
@@ -116,7 +121,7 @@ def old_ledger(stored: dict, key: Key, out: Path) -> tuple[Facts, Summary]:
     out_of = key.out_of
     with suppress(OSError, LookupError, ValueError, csv.Error):
         out_of = float(gradebook_in(out)[0]["out_of"])  # in case the key was amended since
-    add_decisions(old.decisions, key, facts, out_of)
+    add_decisions(standing, key, facts, out_of)
     return facts, summary
 
 
@@ -128,25 +133,27 @@ def add_platform(old: Platform1, key: Key, facts: Facts) -> None:
                 facts.add(new.Sent(student, offered, name))
 
 
-def add_files(files: list[File1], key: Key, facts: Facts, out: Path) -> None:
+def add_files(files: list[File1], chosen: Set[object], key: Key, facts: Facts, out: Path) -> None:
+    """``chosen`` holds the digests of the files that a decision has made count."""
+
     def age(file: File1) -> float:
         return file.gone_since or float("inf")
 
     newest = {file.digest: age(file) for file in sorted(files, key=age)}
     files = [file for file in files if age(file) == newest[file.digest]]  # not merely renamed
-    seen, students = [as_handed_in(file, out) for file in files], Students(key, facts)
-    for fact in seen:
-        facts.add(fact)
+    pairs, students = [(file, as_handed_in(file, out)) for file in files], Students(key, facts)
     for run in {file.gone_since for file in files if file.gone_since}:
-        gone = [fact for file, fact in zip(files, seen, strict=True) if age(file) == run]
-        later = [fact for file, fact in zip(files, seen, strict=True) if age(file) > run]
-        for replaced in replacements(gone, later, students):
+        gone = [fact for file, fact in pairs if age(file) == run]
+        for replaced in replacements(gone, [f for file, f in pairs if age(file) > run], students):
             facts.add(replaced)
-    copies: dict[str, list[File1]] = {}
-    for file, fact in zip(files, seen, strict=True):
-        copies.setdefault(fact.contents, []).append(file)
+    copies = defaultdict(list)
+    for file, fact in pairs:
+        facts.add(fact)
+        copies[fact.contents].append((file, fact))
     for same in copies.values():
-        add_timing(same, facts)
+        newest_age = max(age(file) for file, _ in same)
+        last = [file for file, _ in same if age(file) == newest_age or file.digest in chosen]
+        add_timing(last, [fact for _, fact in same], facts, students)
 
 
 def as_handed_in(file: File1, out: Path) -> HandedIn:
@@ -159,33 +166,32 @@ def as_handed_in(file: File1, out: Path) -> HandedIn:
     return replace(HandedIn(**kept), place=place, location=location)
 
 
-def add_timing(copies: list[File1], facts: Facts) -> None:
-    """``copies`` hold the same answers, in the order in which they came."""
-    is_late = all(file.is_late for file in copies)
-    for file in copies:
-        if any(each.is_timed_by_hand for each in copies):
-            facts.add(new.Timing(is_late, about=file.digest))
-            if copies[0].is_late and not any(f.is_timed_by_hand for f in copies if not f.is_late):
-                facts.add(new.Timing(True, about=file.digest))  # a later download is no excuse
-        elif file.is_timed_by_moodle and file.gone_since:
-            facts.add(new.PlatformTiming(file.is_late, "", about=file.digest))
-        elif file.is_timed_by_moodle:
-            sender = sender_of(file.path)
-            accounts = (a for a in facts.every(new.Account) if sender and a.number == sender.number)
-            stamp = next((a.stamp for a in accounts if a.is_late == file.is_late), "")
-            facts.add(new.PlatformTiming(file.is_late, stamp, about=file.digest))
+def add_timing(last: list[File1], copies: list[HandedIn], facts: Facts, students: Students) -> None:
+    """``copies`` hold the same answers. Those that were seen ``last`` decided their lateness."""
+    for file in last:
+        if file.is_timed_by_moodle and (sender := sender_of(file.path)):
+            accounts = [each for each in facts.every(new.Account) if each.number == sender.number]
+            shown = [a.stamp for a in accounts if a.is_late == file.is_late and not file.gone_since]
+            facts.add(new.PlatformTiming(file.is_late, next(iter(shown), ""), about=file.digest))
+    was_late, said = all(file.is_late for file in last), said_of(copies, facts, students)
+    words = {was_late}
+    if last[0].is_late and not any(f.is_timed_by_hand for f in last if not f.is_late):
+        words.add(True)  # if a later download took the penalty away, the two words hold the grade
+    if any(file.is_timed_by_hand for file in last) or (True in said) != was_late:
+        for copy, is_late in itertools.product(copies, words):
+            facts.add(new.Timing(is_late, about=copy.digest))
+
+
+def not_undone(decisions: list[Decision1]) -> list[Decision1]:
+    undone = {each.student: n for n, each in enumerate(decisions) if each.kind == "undo"}
+    return [each for n, each in enumerate(decisions) if n > undone.get(each.student, -1)]
 
 
 def add_decisions(old: list[Decision1], key: Key, facts: Facts, out_of: float) -> None:
     """Ledger 1 did not keep what a decision rested on, so that is taken to be how things stand."""
-    standing: dict[str, list[Decision1]] = {}
-    for each in old:
-        standing[each.student] = (
-            [] if each.kind == "undo" else [*standing.get(each.student, []), each]
-        )
     for kinds in ({"file"}, {"total", "points", "excused", "on-time"}):  # the file decides the rest
         grades = {each.student.id: each for each in grade(key, facts).grades}
-        for each in (d for own in standing.values() for d in own if d.kind in kinds):
+        for each in (each for each in old if each.kind in kinds):
             decision = as_decision(each, grades[each.student], out_of)
             facts.say(replace(decision, about=each.student, date=each.date, reason=each.reason))
 
