@@ -200,7 +200,7 @@ def test_a_whole_term_of_180_students(set_exam, nothing_assigned):
     said = hw.run("totals term.toml --out term.xlsx")
     assert f"No total for {ids[5]}, {ids[-1]}." in said
 
-    sheets = pd.read_excel("term.xlsx", sheet_name=None, dtype={"student_id": str}, index_col=0)
+    sheets = pd.read_excel("term.xlsx", sheet_name=None, index_col=0, engine="openpyxl")
     expected, near = {}, set()
     for student in set(ids) - {ids[5], ids[-1]}:
         kept = sorted(homework[student])[1:]

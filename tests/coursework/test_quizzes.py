@@ -169,6 +169,8 @@ def test_canvas_lists_no_slip(questions):
 
 @pytest.mark.skipif(not (find_chromium() and shutil.which("pdftotext")), reason="needs Chromium")
 def test_each_version_of_an_exam_has_its_own_scheme(questions, nothing_assigned):
+    proof = '[[question]]\nexercise = "prove-least-squares-slope"\npoints = 3\n'
+    Path("a.toml").write_text(Path("a.toml").read_text() + proof)
     said = nothing_assigned.run("exam a.toml --variants 2 --out exam")
     assert "computer: rse-by-hand, interval-for-one" in said
     papers, schemes = (

@@ -112,7 +112,7 @@ def old_ledger(stored: dict, key: Key, out: Path) -> tuple[Facts, Summary]:
     if old.platform:
         add_platform(old.platform, key, facts)
     standing = not_undone(old.decisions)
-    add_files(old.files, {each.value for each in standing}, key, facts, out)
+    add_files(old.files, {(d.student, d.value) for d in standing}, key, facts, out)
     if old.late_penalty:
         facts.say(new.LatePenalty(old.late_penalty))
     for ref, mark in old.marks.items():
@@ -134,7 +134,7 @@ def add_platform(old: Platform1, key: Key, facts: Facts) -> None:
 
 
 def add_files(files: list[File1], chosen: Set[object], key: Key, facts: Facts, out: Path) -> None:
-    """``chosen`` holds the digests of the files that a decision has made count."""
+    """``chosen`` holds each student with the digest of a file that a decision has made count."""
 
     def age(file: File1) -> float:
         return file.gone_since or float("inf")
@@ -152,7 +152,8 @@ def add_files(files: list[File1], chosen: Set[object], key: Key, facts: Facts, o
         copies[fact.contents].append((file, fact))
     for same in copies.values():
         newest_age = max(age(file) for file, _ in same)
-        last = [file for file, _ in same if age(file) == newest_age or file.digest in chosen]
+        owner = students.by_variant.get(same[0][0].variant or "")
+        last = [f for f, _ in same if age(f) == newest_age or (owner, f.digest) in chosen]
         add_timing(last, [fact for _, fact in same], facts, students)
 
 
