@@ -50,7 +50,7 @@ def what_differs(stored: Key, assignment: Assignment, new: list[Question], folde
 
 def questions_without_part_marks(key: Key) -> set[str]:
     """Return those that were handed out with no follow-through, and no share for a slip."""
-    entries = key.students.values()
+    entries = key.entries.values()
     handed_out = {question.id for question in key.questions if entries}
     return {name for name in handed_out if not any(has_part_marks(e.checks[name]) for e in entries)}
 

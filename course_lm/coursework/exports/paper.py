@@ -1,5 +1,6 @@
 """Print an exam's versions and a marking scheme for each, and keep the key that grades them."""
 
+import copy
 import dataclasses
 import importlib.util
 import tempfile
@@ -64,6 +65,7 @@ def exam_key(
     key = key_to_extend(assignment, roster.id_column if roster else "", out)
     if key.students and not key.versions:
         raise CourseError(f"{out} holds a homework. Give --out a new folder.")
+    before = copy.deepcopy(key)
     if key.versions:
         assignment = as_handed_out(key, assignment, out)
         notices.append(f"The {len(key.versions)} version(s) in the key are printed as they were.")
@@ -75,7 +77,8 @@ def exam_key(
         correct_names(key, roster, notices)
         for student, details in roster.students.items():
             key.students.setdefault(student, Entry(student, details, {}, {}, ""))
-    write_key(out, key)
+    if key != before:
+        write_key(out, key)
     if shared := shared_answers(key):
         notices.append(f"Note: every version has the same answer to {', '.join(shared)}.")
     return assignment, key

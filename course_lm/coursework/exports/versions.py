@@ -8,6 +8,10 @@ import numpy as np
 
 from course_lm.coursework.assign.assignment import Assignment
 from course_lm.coursework.assign.handout import make_handout, seed, with_letters
+from course_lm.coursework.assign.reruns import (
+    by_the_rules_of_the_class,
+    questions_without_part_marks,
+)
 from course_lm.coursework.store.key import Key
 from course_lm.teaching.exercises.check_table import Row, overlap
 from course_lm.teaching.exercises.variant import Variant
@@ -31,6 +35,7 @@ def add_version(key: Key, assignment: Assignment) -> None:
             variant = unlike_the_others(exercise, taken, rng)
         tables[exercise.id] = variant.columns
     _, entry = make_handout(assignment, key.secret, code, {"name": ""}, tables)
+    entry = by_the_rules_of_the_class(entry, questions_without_part_marks(key))
     key.versions[code] = with_letters(entry, letters)
 
 
