@@ -15,6 +15,7 @@ import pytest
 from bs4 import BeautifulSoup
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib import pyplot
 from traitlets.config import Config
 
 from course_lm.cli import main
@@ -120,6 +121,7 @@ class Screen:
 def open_notebook(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setenv("IPYTHONDIR", str(Path("ipython").absolute()))
+    pyplot.switch_backend("agg")  # before there is a shell, which has no event loop to give it
     yield Screen
     Kernel.clear_instance()
 

@@ -113,7 +113,7 @@ def run(open_notebook):
 def test_a_beginners_mistake_gets_a_few_lines_and_the_way_out(run, code, advice):
     if code == "fit.coef[1]" and pd.__version__ < "3":
         pytest.skip("pandas 2 still takes this for a position")
-    run(SET_UP)
+    assert run(SET_UP) == ""
     lines = run(code).splitlines()
     assert len(lines) <= 6
     assert re.match(r"Line \d+: ", lines[0])
