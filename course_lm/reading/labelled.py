@@ -1,5 +1,6 @@
 """Open the files of Stata and SPSS, in which values have labels."""
 
+import re
 import struct
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,9 @@ from course_lm.reading.source import Source, require_within_limit
 from course_lm.reading.workbook import spell
 
 PROGRAMS = {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS"}
+NO_ANSWER = re.compile(
+    r"refus|know|answer|applic|missing|unsure|not sure|\b(?:n/?a|dk|niu)\b", re.I
+)
 
 
 def open_labelled(path: Path, said: Said) -> tuple[Source, Header, list]:
@@ -25,42 +29,65 @@ def open_labelled(path: Path, said: Said) -> tuple[Source, Header, list]:
     if program == "SPSS":
         require_extra("spss", "pyreadstat")
     try:
-        table = pd.read_stata(path) if program == "Stata" else read_spss(path)
+        codes, table = read_stata(path) if program == "Stata" else read_spss(path)
     except (ValueError, LookupError, OSError, struct.error) as error:
         reason = " ".join(str(error).split())[:400]
         raise CourseError(f"{path.name} cannot be read as a file of {program}: {reason}") from None
     if table.empty:
         raise CourseError(f"{path.name} is empty: it holds no table.")
     source = Source(path.name, b"", sheet=[[]] * len(table))
-    columns = [as_column(name, column, said) for name, column in table.items()]
+    columns = [as_column(table[name], codes[name], said) for name in table]
     return source, Header(",", list(table.columns), line=1, records_above_data=0), columns
 
 
-def read_spss(path: Path) -> pd.DataFrame:
-    """Read the labels in the order of their codes, as pandas does for Stata."""
+def read_stata(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the table with its codes, and with their labels."""
+    return pd.read_stata(path, convert_categoricals=False), pd.read_stata(path)
+
+
+def read_spss(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the table with its codes, and with their labels."""
     import pyreadstat
 
     try:
-        table, about = pyreadstat.read_sav(str(path), apply_value_formats=True)
+        codes, about = pyreadstat.read_sav(str(path))
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise ValueError(error) from None
-    for name, labels in about.variable_value_labels.items():
-        cells = table[name].astype(object)
-        in_order = dict.fromkeys([*map(labels.get, sorted(labels)), *cells.dropna().unique()])
-        table[name] = pd.Categorical(cells, list(in_order)).remove_unused_categories()
-    return table
+    return codes, pyreadstat.set_value_labels(codes, about)
 
 
-def as_column(name: str, column: pd.Series, said: Said) -> Any:
-    """Keep labels in their order. Where only some numbers have one, the cells are read as typed."""
-    levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else []
-    if len(levels) and all(isinstance(level, str) for level in levels) and name not in said.text:
-        changes = said.changes(name) | dict.fromkeys(said.marks(name), "")
-        order = dict.fromkeys(changes.get(level, level) for level in levels)
-        cells = column.astype(object).map(lambda cell: changes.get(cell, cell) or None)
-        return pd.Categorical(cells, [level for level in order if level])
+def as_column(column: pd.Series, codes: pd.Series, said: Said) -> Any:
+    """Return a factor, numbers or dates, or else text that is then typed as any file's is."""
+    name = str(column.name)
+    if isinstance(column.dtype, pd.CategoricalDtype) and name not in said.text:
+        labels = column.astype(object).groupby(codes).first().to_dict()
+        if all(isinstance(label, str) for label in labels.values()):
+            return as_factor(codes, labels, said)
+        return as_numbers(codes, labels, said)
     if column.dtype.kind in "fiu" and not said.needs_text(name):
         return column.to_numpy(dtype=float, na_value=np.nan)
     if column.dtype.kind in "Mm" and name not in said.text:
         return column.array
     return Text.of(name, ["" if pd.isna(cell) else spell(cell) for cell in column.tolist()])
+
+
+def as_factor(codes: pd.Series, labels: dict[Any, str], said: Said) -> pd.Categorical:
+    """Make the labels levels, in the order of their codes. A gap may be named by either."""
+    changes, marks = said.changes(str(codes.name)), said.marks(str(codes.name))
+    levels = {
+        code: changes.get(label, label)
+        for code, label in labels.items()
+        if label not in marks and spell(code) not in marks and changes.get(label, label)
+    }
+    return pd.Categorical(codes.map(levels), list(dict.fromkeys(levels.values())))
+
+
+def as_numbers(codes: pd.Series, labels: dict[Any, Any], said: Said) -> Text:
+    """Where only some numbers have labels, 1 "never" is a number, and 6 "refused" a word."""
+    name, cells = str(codes.name), {code: spell(code) for code in labels}
+    for code, label in labels.items():
+        is_word = isinstance(label, str) and label != code
+        is_settled = cells[code] in said.marks(name) + said.kept(name)
+        if is_word and not is_settled and (NO_ANSWER.search(label) or label in said.marks(name)):
+            cells[code] = label
+    return Text.of(name, codes.map(cells).fillna(""))

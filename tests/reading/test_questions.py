@@ -191,9 +191,17 @@ def test_labels_become_levels_and_the_numbers_are_checked(labelled):
     assert list(read["dose"].cat.categories) == ["low", "medium", "high"]
 
 
+def test_the_labelled_ends_of_a_scale_are_numbers(labelled):
+    labels = {"x": {1: "never", 5: "always", 6: "don't know"}}
+    path = labelled(pd.DataFrame({"x": [1, 2, 6, 5, 3, 4]}), labels)
+    assert values(follow(path)["x"]) == [1, 2, None, 5, 3, 4]
+    assert values(clm.read_data(path, missing=[6])["x"]) == [1, 2, None, 5, 3, 4]
+
+
 def test_a_label_can_be_a_gap_and_a_damaged_file_is_named(labelled):
     path = labelled(pd.DataFrame({"g": [1, 2, 3]}), {"g": {1: "yes", 2: "no", 3: "unsure"}})
-    assert values(clm.read_data(path, missing=["unsure"])["g"]) == ["yes", "no", None]
+    for mark in ("unsure", 3):
+        assert values(clm.read_data(path, missing=[mark])["g"]) == ["yes", "no", None]
     Path(path).write_bytes(Path(path).read_bytes()[:60])
     with pytest.raises(clm.CourseError, match="cannot be read as a file of"):
         clm.read_data(path)
