@@ -8,7 +8,6 @@ import numpy as np
 from course_lm.diagnostics.views import ellipse
 from course_lm.display.labels import (
     columns_named,
-    fixed_effects,
     read_labels,
     read_terms,
     readable_labels,
@@ -19,6 +18,7 @@ from course_lm.errors import CourseError
 from course_lm.model.covariance import covariance_of
 from course_lm.model.estimates import Estimates
 from course_lm.model.fit import Fit, coefficient_labels, require_residuals
+from course_lm.model.predictors import fixed_effects
 from course_lm.model.support import doubts_about_errors
 
 if TYPE_CHECKING:

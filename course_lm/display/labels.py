@@ -10,8 +10,6 @@ from course_lm.model.fit import Fit
 from course_lm.model.means import as_names
 from course_lm.model.predictors import grouped_by
 
-MOST_LEVELS_SHOWN = 20
-
 
 def spellings_of(fit: Fit, variable: str) -> list[str]:
     """Return the ways to name a variable: as in the formula, and ``factor(x)`` also as ``x``."""
@@ -39,13 +37,6 @@ def read_terms(option: str, given: Any, fits: Sequence[Fit]) -> list[str]:
             f"{option}: there is no term {unknown[0]!r}. {suggest(unknown[0], known)}"
         )
     return names
-
-
-def fixed_effects(fit: Fit) -> list[str]:
-    """Return the terms with so many levels that nobody would read a line for each."""
-    layout = fit.recipe.layout
-    wide = (term for term, span in layout.columns.items() if len(span) >= MOST_LEVELS_SHOWN)
-    return [":".join(term) for term in wide if layout.codings[term]]
 
 
 def read_labels(given: Any, fits: Sequence[Fit]) -> dict[str, str]:
@@ -76,7 +67,8 @@ def variable_name(fit: Fit, variable: str, labels: Mapping[str, str]) -> str:
 def term_names(fit: Fit, labels: Mapping[str, str]) -> dict[range, str]:
     """Name each term, by its columns."""
     return {
-        columns: " × ".join(variable_name(fit, variable, labels) for variable in term)
+        columns: labels.get(":".join(term))
+        or " × ".join(variable_name(fit, variable, labels) for variable in term)
         for term, columns in fit.recipe.layout.columns.items()
     }
 

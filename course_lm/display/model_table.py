@@ -7,7 +7,6 @@ from typing import Any
 
 from course_lm.display.labels import (
     columns_named,
-    fixed_effects,
     read_labels,
     read_terms,
     readable_labels,
@@ -22,6 +21,7 @@ from course_lm.model.distributions import require_level
 from course_lm.model.estimates import Covariance, Estimates
 from course_lm.model.fit import Fit, coefficient_labels, overall_f
 from course_lm.model.means import as_names
+from course_lm.model.predictors import fixed_effects
 from course_lm.model.support import doubts_about_errors, note_on_arbitrary
 
 STATISTICS = {
@@ -111,6 +111,8 @@ def model_table(
     for heading, each, covariance in zip(headings, fits, covariances, strict=True):
         estimates = Estimates(each.solution, covariance)
         shown, hidden = split_columns(each, omitted, labels)
+        if hidden and each.has_intercept and estimates.is_understated[0]:
+            shown = [column for column in shown if column]  # it is only the first cluster's level
         lines = entries(each, estimates, level if intervals else None, digits, limits)
         keys = list(zip(each.recipe.layout.labels, readable_labels(each, labels), strict=True))
         columns.append({keys[i]: lines[i] for i in shown})

@@ -91,7 +91,8 @@ class ModelTable:
         require_extra("word", "docx")
         from docx import Document
         from docx.enum.text import WD_ALIGN_PARAGRAPH
-        from docx.oxml.ns import qn
+        from docx.oxml import parse_xml
+        from docx.oxml.ns import nsdecls, qn
         from docx.shared import Pt
 
         document, widths = Document(), [width + 3 for width in self.widths]
@@ -107,6 +108,10 @@ class ModelTable:
                 cell.text = text
                 if position:
                     cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        for last in (len(self.head) - 1, len(self.head) + len(self.body) - 1):
+            rule = f'<w:tcBorders {nsdecls("w")}><w:bottom w:val="single" w:sz="4"/></w:tcBorders>'
+            for cell in table.rows[last].cells:
+                cell._tc.get_or_add_tcPr().append(parse_xml(rule))
         document.add_paragraph(self.note)
         document.save(os.fspath(path))
 

@@ -78,6 +78,7 @@ def pairwise(
         raise CourseError("Name at least one factor to compare, that is not also in by.")
     if slope is not None:
         grid, slope = ready_for_slopes(grid, slope)
+        require_own_slopes(grid, names[len(outer) :], slope)
     cells, L, offset = cells_of(grid, names, slope)
     keys = [cell if len(names) > 1 else (cell,) for cell in cells]
     levels = [" ".join(map(spell_level, key[len(outer) :])) for key in keys]
@@ -120,6 +121,16 @@ def read_adjust(adjust: str | None, against: Any) -> str:
         )
     require_choice("adjust", suited if adjust is None else adjust, ADJUSTMENTS)
     return adjust or suited
+
+
+def require_own_slopes(grid: Grid, compared: list[str], x: str) -> None:
+    """Refuse to compare slopes that the formula makes equal."""
+    related = set(grid.with_relatives(compared))
+    if not any(x in inputs and related & set(inputs) for inputs in grid.terms.values()):
+        raise CourseError(
+            f"The model gives every level of {list_some(compared)} the same slope in {x}. To "
+            f"compare slopes, fit their interaction: {compared[0]} * {x}."
+        )
 
 
 def families_of(keys: list[tuple], depth: int) -> list[Positions]:

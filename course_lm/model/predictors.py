@@ -13,6 +13,7 @@ from course_lm.formula.values import Factor, Numeric, Value
 from course_lm.model.fit import Fit
 
 MAKE_GROUPS = ("factor", "as.factor", "relevel", "interaction")
+MOST_LEVELS_SHOWN = 20
 
 
 def predictors_of(fit: Fit) -> dict[str, bool]:
@@ -39,6 +40,16 @@ def thresholds_of(fit: Fit) -> dict[str, set[str]]:
     variables = fit.recipe.formula.variables
     read = {label: numbers.intersection(names_in(variables[label])) for label in fit.recipe.levels}
     return {label: columns for label, columns in read.items() if columns}
+
+
+def fixed_effects(fit: Fit) -> dict[str, range]:
+    """Return the terms with so many levels that nobody would read a line for each."""
+    layout = fit.recipe.layout
+    return {
+        ":".join(term): columns
+        for term, columns in layout.columns.items()
+        if len(columns) >= MOST_LEVELS_SHOWN and layout.codings[term]
+    }
 
 
 def usual(fit: Fit, name: str, is_group: bool) -> Value:

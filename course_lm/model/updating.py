@@ -84,7 +84,13 @@ def clusters_for(clusters: Clusters, fit: Fit, table: Table) -> str | pd.Series:
         return clusters.name
     groups = np.full(len(fit.sample.source.index), np.nan)
     groups[fit.counted.rows] = clusters.groups
-    return carried_over(groups, fit, table, "clusters").rename(clusters.name)
+    carried = carried_over(groups, fit, table, "clusters").rename(clusters.name)
+    if clusters.name in table.keys:  # that column also has the rows that the fit left out
+        column = table.column(clusters.name).to_pandas()
+        pairs = pd.DataFrame({"old": carried.to_numpy(), "new": column}).dropna(subset="old")
+        if len(pairs.drop_duplicates()) == pairs["old"].nunique() == pairs["new"].nunique():
+            return clusters.name
+    return carried
 
 
 def carried_over(values: Vector, fit: Fit, table: Table, what: str) -> pd.Series:

@@ -113,7 +113,8 @@ def test_the_errors_of_clusters_own_parameters_are_not_to_be_used(panel):
     fit = clm.lm("y ~ x + factor(firm)", panel, cluster="firm")
     assert "Do not use the standard error of '(Intercept)', 'factor(firm)1'" in str(fit.confint())
     assert "Do not use" not in str(fit.marginal_slopes("x"))
-    assert [row[1].count("*") for row in fit.model_table(stars=True).body[::2]] == [0, 3]
+    assert [row[1].count("*") for row in fit.model_table(stars=True, omit=[]).body[:4:2]] == [0, 3]
+    assert [row[0] for row in fit.model_table().body] == ["x", ""]
     assert "Do not use" not in str(clm.lm("y ~ x + g", panel, cluster="firm").summary())
 
 
@@ -159,3 +160,12 @@ def test_coefficients_that_depend_on_the_dropped_column_are_marked(panel):
         assert "†" in lines["size"]
         assert "†" not in lines["x"]
     assert "size †" in fit.coef_table()._repr_html_()
+
+
+def test_rows_that_come_back_in_an_update_have_their_clusters(panel):
+    data = panel.assign(z=panel.z.where(panel.x > -1))
+    updated = clm.lm("y ~ x + z", data, cluster=data.firm).update(". ~ . - z", data)
+    assert_allclose(updated.std_error, clm.lm("y ~ x", data, cluster="firm").std_error)
+    merged = (data.firm // 2).rename("firm")  # the same name, but not the same clusters
+    updated = clm.lm("y ~ x + w", data, cluster=merged).update(". ~ . - w", data)
+    assert_allclose(updated.std_error, clm.lm("y ~ x", data, cluster=merged).std_error)

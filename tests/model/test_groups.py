@@ -142,3 +142,10 @@ def test_a_mean_that_no_response_could_give_is_nan():
         far = clm.lm("I(1 / y) ~ x", data).predict({"x": 9}, original_scale=True)
     assert far["fit"].isna().all()
     assert "original scale" in str(caught[-1].message)
+
+
+def test_slopes_that_the_formula_makes_equal_are_not_compared(mixed):
+    with pytest.raises(clm.CourseError, match=r"same slope.*a \* x"):
+        clm.lm("y ~ a + b * x", mixed).pairwise("a", slope="x")
+    fit = clm.lm("y ~ x * I(x > 3)", mixed)
+    assert_allclose(fit.pairwise("I(x > 3)", slope="x")["estimate"], fit.coef.iloc[-1])
