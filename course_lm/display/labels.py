@@ -40,12 +40,13 @@ def read_terms(option: str, given: Any, fits: Sequence[Fit]) -> list[str]:
 
 
 def read_labels(given: Any, fits: Sequence[Fit]) -> dict[str, str]:
-    """Return new names, for variables, levels, coefficients or responses."""
+    """Return new names, for variables, levels, terms, coefficients or responses."""
     if not isinstance(given, Mapping | None):
         raise CourseError('Give labels as a dict, such as {"educ": "Years of education"}.')
     known = []
     for fit in fits:
         formula = fit.recipe.formula
+        known += map(":".join, formula.terms)
         known += [
             *fit.recipe.layout.labels,
             formula.response.label,

@@ -16,7 +16,7 @@ FEWEST_OTHERS = 3
 
 def query_codes(name: str, values: Vector, keep: list[float], doubts: Doubts) -> None:
     is_observed = np.isfinite(values)
-    is_observed[list(doubts.other_rows)] = False
+    is_observed[list(doubts.other_rows)] = False  # a total would hide a code below it
     for code in codes_in(values[is_observed]):
         if code not in keep:
             number = int(code) if code.is_integer() else code

@@ -147,6 +147,8 @@ def test_labels_are_set_apart_and_can_be_renamed(mixed):
     assert [row[0] for row in fit.model_table().body[2::2]] == ["my b: wet", "x", "my b: wet × x"]
     table = fit.model_table(labels={"my b": "Soil", "wet": "moist", "x": "Dose", "y": "Yield"})
     assert (table.head[1][1], table.body[-2][0]) == ("Yield", "Soil: moist × Dose")
+    term = "`my b`:x"
+    assert fit.model_table(omit=term, labels={term: "Own slopes"}).foot[0] == ["Own slopes", "yes"]
     for option in ({"labels": {"xx": "Dose"}}, {"omit": "xx"}):
         with pytest.raises(clm.CourseError, match="Did you mean 'x'"):
             fit.model_table(**option)

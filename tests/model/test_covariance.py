@@ -159,6 +159,7 @@ def test_coefficients_that_depend_on_the_dropped_column_are_marked(panel):
         lines = {line.split()[0]: line for line in str(shown).splitlines() if line.strip()}
         assert "†" in lines["size"]
         assert "†" not in lines["x"]
+    assert not any("†*" in row[1] for row in fit.model_table(stars=[0.999]).body)
     assert "size †" in fit.coef_table()._repr_html_()
 
 
@@ -169,3 +170,17 @@ def test_rows_that_come_back_in_an_update_have_their_clusters(panel):
     merged = (data.firm // 2).rename("firm")  # the same name, but not the same clusters
     updated = clm.lm("y ~ x + w", data, cluster=merged).update(". ~ . - w", data)
     assert_allclose(updated.std_error, clm.lm("y ~ x", data, cluster=merged).std_error)
+
+
+@pytest.mark.filterwarnings("ignore::course_lm.CourseWarning")
+def test_a_joint_test_or_region_with_no_covariance_is_refused(panel):
+    fit = clm.lm("y ~ g", panel, cluster="g")
+    with pytest.raises(clm.CourseError, match="too few clusters"):
+        fit.linear_hypothesis(["gb", "gc"])
+    with pytest.raises(clm.CourseError, match="cannot be estimated"):
+        fit.plot_confidence_region()
+
+
+def test_residuals_that_add_to_zero_by_chance_raise_no_doubt():
+    data = {"y": [-1, 1] * 8 + [2, 3, -2, -3], "g": np.repeat(range(10), 2)}
+    assert not clm.lm("y ~ 1", data, cluster="g").coef_table().attrs

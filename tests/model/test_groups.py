@@ -149,3 +149,16 @@ def test_slopes_that_the_formula_makes_equal_are_not_compared(mixed):
         clm.lm("y ~ a + b * x", mixed).pairwise("a", slope="x")
     fit = clm.lm("y ~ x * I(x > 3)", mixed)
     assert_allclose(fit.pairwise("I(x > 3)", slope="x")["estimate"], fit.coef.iloc[-1])
+
+
+@pytest.mark.filterwarnings("ignore:Aliased")
+def test_an_empty_cell_above_a_nested_factor_is_not_skipped(mixed):
+    data = mixed[(mixed.a != "oak") | (mixed.b != "wet")]
+    fit = clm.lm("y ~ a * b + plot", data.assign(plot=data.a + data.b + data.ok.astype(str)))
+    with pytest.warns(clm.CourseWarning, match="cannot support an estimate of 'oak'"):
+        assert fit.marginal_means("a")["estimate"].isna().sum() == 1
+
+
+def test_a_difference_is_not_taken_for_a_level_that_is_spelled_so():
+    fit = clm.lm("y ~ g", {"y": [1, 2, 4, 5, 9, 10], "g": ["a", "a", "b", "b", "a - b", "a - b"]})
+    assert_allclose(fit.linear_combination(["a - b", "`a - b`"], means="g")["estimate"], [-3, 9.5])

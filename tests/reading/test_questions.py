@@ -1,9 +1,11 @@
 """A fault that the reader can see gives a question, and the call that it suggests is right."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -144,7 +146,11 @@ def test_a_second_spelling_or_a_unit_is_asked_about(typed, meant):
 
 @pytest.mark.parametrize(
     ("typed", "message"),
-    [(["10 kg", "500 g", "12 kg"], "several units"), ([10, "<0.5", 12, 11], "replace=")],
+    [
+        (["10 kg", "500 g", "12 kg"], "several units"),
+        (["1 mM", "2 mM", "3 MM"], "several units"),
+        ([10, "<0.5", 12, 11], "replace="),
+    ],
 )
 def test_no_call_is_suggested_that_would_lose_a_value(typed, message):
     with pytest.raises(clm.CourseError, match=message) as refusal:
@@ -210,3 +216,21 @@ def test_a_label_can_be_a_gap_and_a_damaged_file_is_named(labelled):
 def test_a_courses_own_data_set_keeps_the_faults_that_it_was_given(tmp_path):
     columns = {"dose": ["5 mg", "10 mg"] * 2, "sex": list("MmFF"), "age": [20, 21, 22, -999]}
     assert table_as_saved(tmp_path / saved(**columns), (0, 0)).to_dict("list") == columns
+
+
+def test_ids_that_differ_only_in_case_just_read():
+    ids = [f"{first}{n}x" for first in "aA" for n in range(40)]
+    assert values(clm.read_data(saved(id=ids, g="a"))["id"]) == ids
+
+
+def test_a_row_of_totals_hides_no_code():
+    table = follow(saved(g=[*"abcde", "Total"], x=[20, 25, 999, 26, 28, 1098]))
+    assert values(table["x"]) == [20, 25, None, 26, 28]
+
+
+def test_a_workbooks_durations_may_pass_a_day():
+    book = openpyxl.Workbook()
+    for row in (["id", "time"], ["a", timedelta(hours=3.5)], ["b", timedelta(hours=27.25)]):
+        book.active.append(row)
+    book.save("a.xlsx")
+    assert values(clm.read_data("a.xlsx", units={"time": "hours"})["time"]) == [3.5, 27.25]
