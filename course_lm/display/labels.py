@@ -43,7 +43,7 @@ def read_labels(given: Any, fits: Sequence[Fit]) -> dict[str, str]:
     """Return new names, for variables, levels, terms, coefficients or responses."""
     if not isinstance(given, Mapping | None):
         raise CourseError('Give labels as a dict, such as {"educ": "Years of education"}.')
-    known = []
+    known: list[str] = []
     for fit in fits:
         formula = fit.recipe.formula
         known += map(":".join, formula.terms)

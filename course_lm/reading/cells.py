@@ -39,7 +39,8 @@ class Text:
         cells = [*cells.tolist(), ""] if -1 in codes else cells.tolist()
         joined = "\0".join(["", *cells, ""])
         if not joined.isascii() or any(stray in joined for stray in (" \0", "\0 ", "\t", "\r")):
-            cells = [tidy(cell) for cell in cells]
+            same, tidied = pd.factorize(np.array([tidy(cell) for cell in cells], dtype=object))
+            codes, cells = same[codes], tidied.tolist()  # "Male " and "Male" are now one cell
         return cls(name, cells, codes % max(1, len(cells)))
 
     def __getitem__(self, rows: Any) -> "Text":

@@ -1,6 +1,7 @@
 """Read a column of words, or of True and False."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -49,7 +50,7 @@ def query_spellings(column: Text, settled: list[str], doubts: Doubts) -> None:
     styles = [(cell.islower(), cell.isupper()) for cell in column.cells]
     alike, rows_in_style = defaultdict(list), Counter[tuple[bool, bool]]()
     for code in codes:
-        alike[BETWEEN_WORDS.sub("", column.cells[code].casefold())].append(code)
+        alike[bare(column.cells[code])].append(code)
         rows_in_style[styles[code]] += counts[code]
     if len(alike) == len(codes):
         return
@@ -65,6 +66,11 @@ def query_spellings(column: Text, settled: list[str], doubts: Doubts) -> None:
                     f"groups, give keep={ ({name: [cell]}) }.",
                     replace={name: {cell: meant}},
                 )
+
+
+def bare(cell: str) -> str:
+    """Take away what typing varies: case, width, a full stop, and the marks between words."""
+    return BETWEEN_WORDS.sub("", unicodedata.normalize("NFKC", cell).casefold().removesuffix("."))
 
 
 def swallows_rows(cell: str, header: Header) -> bool:

@@ -128,6 +128,7 @@ def test_real_outliers_and_labels_just_read(column):
     ("typed", "meant"),
     [
         (["Male", "male", "Female", "Female"], ["Male", "Male", "Female", "Female"]),
+        (["Male", "Male.", "Ｍale", "Male"], ["Male"] * 4),
         (["high N", "high-N", "high N", "low N"], ["high N"] * 3 + ["low N"]),
         (["Site 1", "site1", "Site 1", "Site 2"], ["Site 1"] * 3 + ["Site 2"]),
         (["10 kg", "12.5kg", "11 Kg", "NA"], [10, 12.5, 11, None]),
@@ -234,3 +235,8 @@ def test_a_workbooks_durations_may_pass_a_day():
         book.active.append(row)
     book.save("a.xlsx")
     assert values(clm.read_data("a.xlsx", units={"time": "hours"})["time"]) == [3.5, 27.25]
+
+
+def test_cells_that_tidying_makes_alike_raise_no_question():
+    typed = ["Lie\u0300ge", "Liège", "Liège\u00a0", "Oslo"]
+    assert values(clm.read_data(saved(x=typed, g="a"))["x"]) == ["Liège"] * 3 + ["Oslo"]
