@@ -59,9 +59,10 @@ def query_unit(column: Text, gaps: list[str], doubts: Doubts) -> str | None:
         fault = f"is a duration: units= makes it seconds, minutes or hours. {keeps}"
         doubts.add_cell(column, column.where(DURATION.fullmatch), fault, units={name: "seconds"})
         return "seconds"
-    has_letters = re.search(r"°|[^\W\d_]", "".join(set(column.cells) - set(gaps)))
-    if not has_letters or not column.mostly(lambda cell: unit_of(cell) or is_number(cell), gaps):
+    if not column.mostly(lambda cell: unit_of(cell) or is_number(cell), gaps):
         return None
+    if not re.search(r"°|[^\W\d_]", "".join(set(column.cells) - set(gaps))):
+        return None  # plain numbers, which need no look at each cell
     found = defaultdict(list)
     for cell in column.cells:
         if (parts := WITH_UNIT.fullmatch(cell)) and (unit := unit_of(cell)):
