@@ -51,7 +51,7 @@ def read_spss(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
 
     try:
         codes, about = pyreadstat.read_sav(str(path))
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+    except pyreadstat.ReadstatError as error:
         raise ValueError(error) from None
     return codes, pyreadstat.set_value_labels(codes, about)
 
