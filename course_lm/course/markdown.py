@@ -52,11 +52,11 @@ def parser(*, html: bool) -> MarkdownIt:
 MARKDOWN, WITH_HTML = parser(html=False), parser(html=True)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def inline(text: str) -> Markup:
     return Markup(MARKDOWN.renderInline(with_prices_escaped(text)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def paragraphs(text: str) -> Markup:
     return Markup(MARKDOWN.render(with_prices_escaped(text)))

@@ -117,11 +117,14 @@ def test_a_folder_with_other_files_is_not_built_into(capsys):
 
 def test_a_figure_without_alt_text_and_a_price_read_as_words(author):
     drawing = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
-    author.write_chapter(author.text("## Costs\n\n$40 and $12"), author.code(drawing))
+    author.write("book/chapters/an oak.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>")
+    text = author.text("## Costs\n\n$40 and $12\n\n![An oak](an%20oak.svg)")
+    author.write_chapter(text, author.code(drawing))
     assert main(["build"]) == 0
     page = Path("_build/html/book/chapters/oaks.html").read_text("utf-8")
     assert "<p>$40 and $12</p>" in page
     assert 'alt="A figure in “Costs”"' in page
+    assert Path("_build/html/_images/an oak.svg").exists()
 
 
 def test_a_link_to_a_heading_fails_once_that_heading_is_renamed(author, capsys):

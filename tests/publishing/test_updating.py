@@ -55,6 +55,7 @@ def test_both_sides_changes_to_one_chapter_are_kept(author, later, capsys):
     expected[0:1] = [expected[0] + "\n\nOur room is 314.", "My own cell."]
     assert main(["update"]) == 0
     assert sources(PREDICTION) == expected
+    assert PREDICTION.read_text("utf-8") == nbformat.writes(nbformat.read(PREDICTION, 4)) + "\n"
     assert not Path("updates").exists()
     assert "with your changes kept" in capsys.readouterr().out
     assert main(["update"]) == 0

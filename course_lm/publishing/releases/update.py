@@ -1,5 +1,6 @@
 """Bring the installed release into a course, and keep what the instructor has changed."""
 
+import json
 from pathlib import Path
 
 from course_lm.course.folder import Course
@@ -16,7 +17,7 @@ from course_lm.publishing.releases.record import (
     note_release,
     released_files,
 )
-from course_lm.teaching.notebook.cells import as_text
+from course_lm.teaching.notebook.cells import Notebook
 
 Files = dict[Path, str | bytes]
 MERGED_BY_LINE = (".md", ".py", ".yml")
@@ -89,13 +90,21 @@ def merge(name: str, base: bytes, mine: bytes, new: bytes, conflicts: list[Confl
     """Return None for a text that is not in UTF-8, or code that would take half of a change."""
     if name.endswith(".ipynb"):
         was, ours, theirs = (parse_notebook(each, name) for each in (base, mine, new))
-        return as_text(merge_notebook(was, ours, theirs, conflicts))
+        return as_jupyter_saves(merge_notebook(was, ours, theirs, conflicts))
     try:
         texts = [each.decode("utf-8-sig").replace("\r\n", "\n") for each in (base, mine, new)]
     except UnicodeError:
         return None
     merged = merge_text(texts[0], texts[1], texts[2], conflicts)
     return None if conflicts and not name.endswith(".md") else merged
+
+
+def as_jupyter_saves(notebook: Notebook) -> str:
+    """Keep to Jupyter's layout, so that git shows only the lines that changed."""
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    return (
+        json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    )
 
 
 def describe(conflicts: list[Conflict], shown: str) -> str:

@@ -40,7 +40,7 @@ class Preview(LiveReloadServer):
         self.error, self.is_first, self.building = "", True, threading.RLock()
         super().__init__(self.rebuild, LOOPBACK, port, str(self.stage.html), polling_interval=0.2)
         self._want_rebuild = True  # once the files are watched, so that no edit is missed
-        logging.getLogger("mkdocs").setLevel(logging.ERROR)
+        logging.basicConfig(level=logging.ERROR)  # before a theme of Pygments asks for INFO
         self.error_handler = self.missing_page
         self.watch(str(course.root), recursive=False)
         self.watch_folders()
@@ -89,7 +89,7 @@ class Preview(LiveReloadServer):
         )
         pages = page_files(edition, notebooks, practice.endings, Offers())
         # To number the figures, Sphinx reads every page again. That takes a second.
-        numfig = any(b"numref" in page or b"{figure}" in page for page in pages.values())
+        numfig = any(b"{numref}`" in page or b"`{figure}" in page for page in pages.values())
         with self.stage.built(edition, pages, course_is_a_preview=True, numfig=numfig):
             write_changed(self.stage.html, files)
 

@@ -3,6 +3,7 @@
 import copy
 import io
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
@@ -21,6 +22,9 @@ from course_lm.files import files_under
 from course_lm.publishing.cache import kept, software, write_changed
 from course_lm.publishing.edition.edition import Edition
 from course_lm.publishing.edition.files import files_beside_pages
+
+CELL_AND_LINE = re.compile(r"\.ipynb:(\d+)\d{4}:")
+"""MyST-NB calls the third line of the second cell 20003."""
 
 
 class Stage:
@@ -70,7 +74,8 @@ class Stage:
                 app.build()
         except SphinxError as error:
             raise CourseError(f"The site did not build:\n{error}") from None
-        lines = strip_colors(said.getvalue()).replace(f"{folder}{os.sep}", "").splitlines()
+        text = strip_colors(said.getvalue()).replace(f"{folder}{os.sep}", "")
+        lines = CELL_AND_LINE.sub(r".ipynb, near cell \1:", text).splitlines()
         self.warnings = "\n".join(dict.fromkeys(filter(None, lines)))
         needed = (folder / name for names in app.env.dependencies.values() for name in names)
         self.used = {Path(os.path.relpath(path, folder)).as_posix() for path in needed}

@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from docutils import nodes
 from myst_nb.sphinx_ import HideCodeCellNode
@@ -27,7 +27,7 @@ EXPLORER = re.compile(
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", set_outputs)
+    app.connect("doctree-read", set_outputs, priority=400)  # before Sphinx looks for pictures
     app.connect("doctree-resolved", move_frames)
     app.add_node(nodes.image, override=True, html=(visit_image, None))
     app.add_node(HideCodeCellNode, override=True, html=(visit_fold, depart_fold))
@@ -40,6 +40,8 @@ def set_outputs(app: Sphinx, doctree: nodes.document) -> None:
         if "stream" in printed["classes"] and not has_columns(printed.astext()):
             printed["classes"].append("course-sentences")
     for image in doctree.findall(nodes.image):
+        if ":" not in image["uri"]:  # MyST leaves a space in a file's name as %20
+            image["uri"] = unquote(image["uri"])
         if not image.get("alt"):  # docutils would give the file's path
             image["alt"] = f"A figure in “{heading_over(image)}”"
 
