@@ -126,6 +126,7 @@ def make_it_my_own(address):
     )
     edit("_toc.yml", "getting-started", "getting-started\n      - file: book/syllabus")
     Path("book/exercises/oaks.py").write_text(EXERCISE.format("oak-slope"))
+    Path("book/chapters/volume.csv").write_text("exam-slope\n")  # named like a column
     Path("private/exam.py").write_text(EXERCISE.format("exam-slope"))
 
 
@@ -135,6 +136,7 @@ def test_a_six_week_course_from_its_founding_to_its_grades(address, cache, monke
     assert "It worked on 50 variants" in course_lm("try private/exam.py")
     assert re.search(r"oak-slope +2\.1 ", course_lm("exercises"))
     course_lm("refresh book/chapters/oaks.ipynb")
+    assert "already" in course_lm("update")
     said = course_lm("build --out ../www/stat2040")
     assert all(part in said for part in ("which is dropped", "heights.csv", "datasets/oaks.csv"))
     site = tmp_path / "www/stat2040"

@@ -128,7 +128,8 @@ def test_a_figure_without_alt_text_and_a_price_read_as_words(author):
 
 
 def test_a_link_to_a_heading_fails_once_that_heading_is_renamed(author, capsys):
-    author.write("book/front.md", "# Front\n\n[there](chapters/oaks.ipynb#leaves)\n")
+    author.write("book/last.md", "# Last\n\n[there](chapters/oaks.ipynb#leaves)\n")
+    author.edit("_toc.yml", "oaks\n", "oaks\n- file: book/last\n")
     author.write_chapter(author.text("## Leaves"))
     assert main(["build"]) == 0
     author.edit(author.chapter, "## Leaves", "## Roots")

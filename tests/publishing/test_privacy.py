@@ -40,6 +40,15 @@ class Marked(Number):
         return len((BESIDE / "key.csv").read_text()) + len(clm.load_data("truth")) + len(KEY)
     def slips(self, data):
         return {"SECRET-slip": 0}
+
+class Read(Number):
+    "What does the output say?"
+    id = title = hint = explanation = "read"
+    data = Simulated(lambda rng: pd.DataFrame({"behind": ["SECRET-data behind the output"]}))
+    def show(self, data):
+        return "OPEN-output"
+    def solve(self, data):
+        return 1
 '''
 PRIVATE_EXERCISE = """
 import course_lm as clm
@@ -59,9 +68,10 @@ NOT_THE_COURSES = [
     *("book/chapters/marks.csv", "book/chapters/solution.py", "book/chapters/old.csv"),
     *("book/chapters/results.csv", "book/chapters/noted.csv", "book/exercises/answers.csv"),
     *("book/chapters/key.csv", "book/chapters/.hidden.csv", "book/assignments/own.py"),
+    *("book/handed in/ann.ipynb", "book/assignments/plan.md"),
 ]
 ONLY_IN_THE_SOURCE = [
-    *("book/chapters/draft.md", "book/assignments/exam.toml", "book/assignments/plan.md"),
+    *("book/chapters/draft.md", "book/assignments/exam.toml"),
     *("datasets/exam.csv", "datasets/exam.md", "datasets/truth.csv", "datasets/unused.csv"),
 ]
 USED = ["book/chapters/heights.csv", "book/chapters/sheet.txt", "book/chapters/for open.csv"]
@@ -120,7 +130,7 @@ def markers_in(folder, kind):
     return {found.decode() for part in parts for found in re.findall(kind + rb"-([\w/. ]+)", part)}
 
 
-@pytest.mark.parametrize("kept_back", ["[marked]", "all"])
+@pytest.mark.parametrize("kept_back", ["[marked, read]", "all"])
 def test_nothing_private_is_published(author, github, capsys, kept_back):
     plant(author)
     students = "https://github.com/ann/students"

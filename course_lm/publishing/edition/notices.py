@@ -31,7 +31,7 @@ def chapters_out_of_order(edition: Edition) -> Iterator[str]:
 
 def forgotten_notebooks(edition: Edition) -> Iterator[str]:
     """A chapter of the book, or one that is a comment in the contents, was dropped on purpose."""
-    contents = source_of(edition.course.root / "_toc.yml")
+    contents = (edition.course.root / "_toc.yml").read_text("utf-8", errors="replace")
     for chapter in edition.course.every_chapter:
         is_the_books = (INSTALLED / "book" / "chapters" / f"{chapter.name}.ipynb").exists()
         if not (chapter.number or is_the_books or f"/{chapter.path.stem}" in contents):

@@ -13,7 +13,9 @@ BEGIN = "# course-lm: git tracks only the course. Add your own lines below this 
 USED = "# The other files that the pages use. `course-lm build` keeps this list."
 END = "# course-lm: end"
 OUR_PART = re.compile(rf"{re.escape(BEGIN)}.*?{re.escape(END)}", re.DOTALL)
-TRACKED_ANYWAY = re.compile(r"book/.*\.(ipynb|md|rst)|datasets/[^/]*\.(csv|xlsx|md)|_static/.*")
+TRACKED_ANYWAY = re.compile(
+    r"book/(chapters/|reference/)?[^/]*\.(ipynb|md)|datasets/[^/]*\.(csv|xlsx|md)"
+)
 COURSE = """\
 *
 !*/
@@ -33,9 +35,12 @@ COURSE = """\
 !/.github/workflows/*.yml
 !/_static/**
 !/book/LICENSE
-!/book/**/*.ipynb
-!/book/**/*.md
-!/book/**/*.rst
+!/book/*.ipynb
+!/book/*.md
+!/book/chapters/*.ipynb
+!/book/chapters/*.md
+!/book/reference/*.ipynb
+!/book/reference/*.md
 !/book/exercises/*.py
 !/book/assignments/*.toml
 !/datasets/*.csv
