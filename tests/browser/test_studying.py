@@ -67,8 +67,9 @@ class Words(Written):
 def host(tmp_path_factory):
     """A folder with two copies of a site whose chapters hold nothing but their exercises."""
     root, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("host")
+    loads = (f'`clm.load_data("{name}")`' for name in Course(INSTALLED).datasets if name != "nile")
     files = {
-        "book/index.md": "# Front\n",
+        "book/index.md": "# Front\n\n" + " ".join(loads),
         "book/data.md": (INSTALLED / "book/reference/data.md").read_text("utf-8"),
         "book/exercises/typing.py": TYPING_EXERCISES,
         "book/exercises/typing-words.py": KEPT_WORDS,
@@ -478,7 +479,8 @@ def test_every_exercise_offers_its_data_and_says_whether_it_needs_a_computer(pag
 def test_every_data_card_offers_its_file(page):
     page.goto("book/data.html")
     datasets = Course(INSTALLED).datasets
-    for name in datasets:
+    assert page.locator("section#nile").count() == 0  # which no page uses
+    for name in datasets.keys() - {"nile"}:
         card = page.locator(f"section#{name.replace('_', '-')}")
         expect(card.locator("a[download]")).to_have_text([f"Download {name}.csv"])
     name, path = saved(page, page.get_by_role("link", name="Download lakes.csv"))
