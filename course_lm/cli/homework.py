@@ -66,6 +66,7 @@ def amend(args: Namespace) -> None:
 def grade(args: Namespace) -> None:
     """Grade notebooks, unrun, or an exam's entry sheets. Earlier ones are remembered."""
     from course_lm.coursework.run import running
+    from course_lm.coursework.store.facts import LatePolicy
 
     if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
         raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {args.late_penalty}.")
@@ -78,6 +79,8 @@ def grade(args: Namespace) -> None:
             run.take_table(args.platform, args.column)
         if args.late_penalty is not None:
             run.set_penalty(args.late_penalty)
+        if args.late_policy is not None:
+            run.facts.say(LatePolicy(args.late_policy))
         if args.markers is not None or args.markers_by:
             run.set_markers(args.markers or [], args.markers_by or "")
         if args.solutions is not None:
@@ -151,6 +154,7 @@ def add_commands(commands: Commands) -> None:
     add("--late", **places, help="submissions that came late")  # type: ignore[arg-type]
     add("--on-time", **places, help="submissions that you marked late by mistake")  # type: ignore[arg-type]
     add("--late-penalty", type=float, metavar="PERCENT", help="the share of points that it costs")
+    add("--late-policy", action=BooleanOptionalAction, help="whether Canvas deducts one itself")
     add("--platform", type=Path, metavar="FILE", help="Moodle's worksheet or Canvas's gradebook")
     add("--column", metavar="NAME", help="the assignment's column in Canvas's gradebook")
     add("--solutions", action=BooleanOptionalAction, help="put worked solutions in the feedback")

@@ -65,6 +65,8 @@ class Run:
         if not self.key.versions:
             batches = [intake.read_batch(*each, self.key, self.folder, self.out) for each in places]
             self.notices += intake.take_in(batches, self.facts, Students(self.key, self.facts))
+            if batches:
+                downloads.require_no_groups(self.key, self.facts)
             return
         for place, is_late in places:
             if is_late is not None or not place.exists():

@@ -302,7 +302,9 @@ def test_a_round_trip_through_canvas(hw):
     assert "'Week 1 (51)', 'Week 1 (52)'" in hw.refusal(
         "grade hw all.zip --platform roster.csv --out out"
     )
-    outcomes = hw.grade("all.zip --platform roster.csv --column 52 --late-penalty 50")
+    outcomes = hw.grade(
+        "all.zip --platform roster.csv --column 52 --late-penalty 50 --no-late-policy"
+    )
     assert outcomes == ["graded 3", "graded 1.5", "missing 0", "graded 2", "disputed"]
     assert rows_of("out/upload.csv") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Week 1 (52)"],

@@ -109,7 +109,7 @@ def test_moodle_marks_the_right_answer_and_names_each_slip(questions):
     said = exported[IDS.index("awkward") * 3].findtext("generalfeedback/text")
     assert "(y)" not in said  # which Moodle would draw as an emoticon
     assert "log(y)" in html.unescape(said)
-    named = 0
+    named, downloads = 0, {}
     for posed, question in zip(sum(questions, []), exported, strict=True):
         text, rows = question.find("questiontext"), posed.variant.rows
         files = {file.get("name"): base64.b64decode(file.text) for file in text.iter("file")}
@@ -117,9 +117,9 @@ def test_moodle_marks_the_right_answer_and_names_each_slip(questions):
         assert "<script" not in text[0].text
         assert all(files[name].startswith(b"\x89PNG") for name in files if name.endswith("png"))
         if posed.variant.given_columns:
-            pd.testing.assert_frame_equal(
-                pd.read_csv(io.BytesIO(files["data.csv"])), posed.variant.data
-            )
+            name = re.search(r'read_data\("(.*?)"', text[0].text)[1]
+            pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(files[name])), posed.variant.data)
+            assert downloads.setdefault(name, files[name]) == files[name]
         if posed.kind == "written":
             assert words(posed.exercise.rubric[0]) in words(question.findtext("graderinfo/text"))
         elif posed.kind == "choice":
@@ -128,6 +128,10 @@ def test_moodle_marks_the_right_answer_and_names_each_slip(questions):
         else:
             gaps = gaps_in(question)
             assert all(mark(gap, v)[0] for gap, v in zip(gaps, rows[0]["value"], strict=True))
+            for gap, v, margin in zip(gaps, rows[0]["value"], rows[0]["tolerance"], strict=True):
+                assert len(re.sub(r"e.*|\D", "", gap[0][0]).strip("0")) <= 7
+                verdicts = [mark(gap, v + n * margin)[0] for n in (-1.02, -0.9999, 0.9999, 1.02)]
+                assert verdicts == [False, True, True, False] or not margin
             assert not any(mark(gap, 1e99)[0] for gap in gaps)
             for slip in posed.slips:
                 marks = [mark(gap, value) for gap, value in zip(gaps, slip["value"], strict=True)]
@@ -145,6 +149,7 @@ def test_canvas_lists_no_slip(questions):
     manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
     listed = [file.get("href") for file in manifest.iterfind(".//{*}file")]
     assert {*listed, "imsmanifest.xml"} == set(package.namelist())
+    assert ElementTree.fromstring(package.read(listed[1])).findtext("{*}hide_results") == "always"
     groups = ElementTree.fromstring(package.read(listed[0])).findall(".//{*}section/{*}section")
     assert sum(float(group.findtext(".//{*}points_per_item")) for group in groups) == 21
     sizes = [1, 2, 1, 1, 2, 3, 1]

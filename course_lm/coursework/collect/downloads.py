@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.grade.work import replaced_among
 from course_lm.coursework.lms import PLATFORMS, sender_of
-from course_lm.coursework.lms.platform import Row
+from course_lm.coursework.lms.platform import GROUP_WORK, Row
 from course_lm.coursework.store.facts import (
     Account,
     Download,
@@ -44,6 +44,7 @@ def take_rows(name: str, rows: list[Row], ids: int | None, key: Key, facts: Fact
     for student, row in joined.items():
         lasting_id = row.listed.id if student in row.passing_ids else ""
         facts.say(replace(row.account, about=student, lasting_id=lasting_id))
+    require_no_groups(key, facts)
     lines = {row.listed.line for row in joined.values()}
     strangers = [row.listed.name or row.listed.id for row in rows if row.listed.line not in lines]
     return [f"In {name}, but never assigned this: {list_some(strangers, 30)}."] if strangers else []
@@ -77,13 +78,32 @@ def require_this_assignment(
     numbers = defaultdict(set)
     for file in facts.every(HandedIn):
         owner, sender = students.by_variant.get(file.variant or ""), sender_of(file.path)
-        if owner in joined and sender and sender.is_sure:
+        if owner in joined and sender and sender.is_sure and sender.number:
             numbers[owner].add(sender.number)
     listed = {row.account.number for row in joined.values()}
     if 2 * sum(own.isdisjoint(listed) for own in numbers.values()) > len(numbers):
         raise CourseError(
             f"The submissions have numbers that are not in {name}. "
-            "Is it from another assignment or course? Nothing was changed."
+            "Is it from another assignment or course, or do students submit in groups? "
+            "Nothing was changed."
+        )
+
+
+def require_no_groups(key: Key, facts: Facts) -> None:
+    """The other members would get zeros. One odd name among many is a student who changed theirs."""
+    students, senders, groups = Students(key, facts), set(), {}
+    for file in facts.every(HandedIn):
+        sender = sender_of(file.path)
+        if sender and (student := students.known_as(sender.number)):
+            senders.add(student)
+            names = [account.name for account in facts.said(Account, student)]
+            name = names[0] if names else students.by_id[student].name
+            if any(platform.names_a_group(sender, name) for platform in PLATFORMS.values()):
+                groups[student] = file.path
+    if 2 * len(groups) > len(senders):
+        raise CourseError(
+            f"Files such as {min(groups.values())} have a group's name in place of their "
+            f"student's, so this is a group assignment. {GROUP_WORK}"
         )
 
 

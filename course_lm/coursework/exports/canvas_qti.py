@@ -20,8 +20,8 @@ HOW_TO_IMPORT = """\
 In Canvas:
   1. Settings > Import Course Content. Choose "QTI .zip file", and give {file}.
   2. Open the quiz under Quizzes. Each group draws one variant. Preview it, and publish it.
-     The feedback gives the solutions: until all have taken the quiz, do not let students see their
-     responses."""
+  3. The feedback gives the solutions, so it is hidden. Once all have taken the quiz, edit it, and
+     tick "Let Students See Their Quiz Responses"."""
 
 
 def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
@@ -49,7 +49,8 @@ def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
                 fill_item(item, posed, place, first.task.points / size, folder)
     meta = Element("quiz", identifier=ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
     settings = {"title": title, "description": paragraphs(instructions), "quiz_type": "assignment"}
-    for tag, value in (settings | {"shuffle_answers": "false", "allowed_attempts": "1"}).items():
+    settings |= {"shuffle_answers": "false", "allowed_attempts": "1", "hide_results": "always"}
+    for tag, value in settings.items():
         add(meta, tag, value)
     add(meta, "points_possible", sum(variants[0].task.points for variants in questions))
     parts = {f"{ident}/{ident}.xml": root, f"{ident}/assessment_meta.xml": meta}

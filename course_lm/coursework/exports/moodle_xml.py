@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from html import escape
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from course_lm.coursework.exports.elements import add, as_document
@@ -37,6 +38,13 @@ In Moodle:
      for after it closes. The file has no place for instructions: put them in its Description."""
 
 
+class Answer(NamedTuple):
+    text: str
+    share: float
+    feedback: str
+    tolerance: str = "0"
+
+
 def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
     quiz = Element("quiz")
     for place, variants in enumerate(questions, start=1):
@@ -48,49 +56,72 @@ def write(title: str, instructions: str, questions: list[list[Posed]]) -> bytes:
     return as_document(quiz)
 
 
+def as_text(html: str) -> str:
+    return EMOTICON.sub("&#40;", html)
+
+
 def add_html(parent: Element, tag: str, html: str) -> Element:
-    add(element := add(parent, tag, format="html"), "text", EMOTICON.sub("&#40;", html))
+    add(element := add(parent, tag, format="html"), "text", as_text(html))
     return element
+
+
+def wording(posed: Posed, gaps: list[str]) -> str:
+    """Return the question, with a gap after each label if it asks for several numbers."""
+    html = posed.as_html("@@PLUGINFILE@@")
+    if not gaps:
+        return html
+    labels = (escape(label).replace("{", "&#123;") for label in posed.labels)
+    lines = (f"<p>{label}: {gap}</p>" for label, gap in zip(labels, gaps, strict=True))
+    return "\n".join([html.replace("{", "&#123;"), *lines])  # the author's braces are no gaps
+
+
+def gaps_in(posed: Posed) -> list[str]:
+    return [] if posed.kind in TYPES else [gap(posed, n) for n in range(len(posed.labels))]
 
 
 def add_question(quiz: Element, posed: Posed) -> None:
     question = add(quiz, "question", type=TYPES.get(posed.kind, "cloze"))
     add(question, "name/text", posed.name)
-    html = posed.as_html("@@PLUGINFILE@@")
-    if posed.kind not in TYPES:  # the author's own braces must not be taken for gaps
-        html = html.replace("{", "&#123;") + "".join(
-            gap(posed, n) for n in range(len(posed.labels))
-        )
-    text = add_html(question, "questiontext", html)
+    text = add_html(question, "questiontext", wording(posed, gaps_in(posed)))
     for name, content in posed.files.items():
         add(text, "file", b64encode(content).decode(), name=name, path="/", encoding="base64")
     add_html(question, "generalfeedback", posed.solution)
     add(question, "defaultgrade", f"{posed.task.points:g}")
     add(question, "penalty", 0)
 
-    def answer(text: str, share: float, feedback: str, **attributes: str) -> Element:
-        listed = min(GRADES, key=lambda grade: abs(grade - share))
-        element = add(question, "answer", fraction=f"{100 * listed:.7g}", **attributes)
-        add(element, "text", EMOTICON.sub("&#40;", text))
-        add_html(element, "feedback", feedback)
-        return element
-
-    if posed.kind == "number":  # the first answer that matches wins, as in the check table
-        for part in posed.parts(0):
-            add(
-                answer(plain(part.value), share_of_a_part(posed, 0, part), part.feedback),
-                "tolerance",
-                plain(part.tolerance),
-            )
-        answer("*", 0, posed.otherwise)
-    elif posed.kind == "choice":
+    for answer in answers_to(posed, 0) if posed.kind in TYPES else []:
+        element = add(question, "answer", fraction=f"{100 * listed_share(answer.share):.7g}")
+        add(element, "text", as_text(answer.text))
+        add_html(element, "feedback", answer.feedback)
+        if posed.kind == "choice":
+            element.set("format", "html")
+        elif answer.text != "*":
+            add(element, "tolerance", answer.tolerance)
+    if posed.kind == "choice":
         add(question, "single", "true")
         add(question, "shuffleanswers", "false")  # feedback may refer to a letter
-        for letter, option in posed.options.items():
-            share = share_earned(posed.variant.form, posed.variant.rows, letter, posed.task.partial)
-            answer(option, share, posed.feedback_on(letter), format="html")
     elif posed.kind == "written":
         add_html(question, "graderinfo", posed.rubric)
+
+
+def answers_to(posed: Posed, place: int) -> list[Answer]:
+    """The first answer that matches wins, as in the check table."""
+    answers = []
+    if posed.kind == "choice":
+        for letter, option in posed.options.items():
+            share = share_earned(posed.variant.form, posed.variant.rows, letter, posed.task.partial)
+            answers.append(Answer(option, share, posed.feedback_on(letter)))
+    elif posed.kind != "written":
+        for part in posed.parts(place):
+            value, tolerance, feedback = part.rounded()
+            share = share_of_a_part(posed, place, part)
+            answers.append(Answer(plain(value), share, feedback, plain(tolerance)))
+        answers.append(Answer("*", 0, posed.otherwise))
+    return answers
+
+
+def listed_share(share: float) -> float:
+    return min(GRADES, key=lambda grade: abs(grade - share))
 
 
 def share_of_a_part(posed: Posed, place: int, part: Part) -> float:
@@ -119,13 +150,11 @@ def gap(posed: Posed, place: int) -> str:
     share = posed.task.points / len(posed.labels)
     weight = int(share) if share and share % 1 == 0 else 1
     answers: list[str] = []
-    for part in posed.parts(place):
-        worth = f"%{100 * share_of_a_part(posed, place, part):.0f}%" if answers else "="
-        limits = f"{plain(part.value)}:{plain(part.tolerance)}"
-        answers.append(f"{worth}{limits}#{in_a_gap(part.feedback)}")
-    listed = "~".join([*answers, f"%0%*#{in_a_gap(posed.otherwise)}"])
-    label = escape(posed.labels[place]).replace("{", "&#123;")
-    return f"\n<p>{label}: {{{weight}:NUMERICAL:{listed}}}</p>"
+    for text, share, feedback, tolerance in answers_to(posed, place):
+        worth = f"%{100 * share:.0f}%" if answers else "="
+        limits = text if text == "*" else f"{text}:{tolerance}"
+        answers.append(f"{worth}{limits}#{in_a_gap(feedback)}")
+    return f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
 
 
 def in_a_gap(html: str) -> str:

@@ -1,6 +1,9 @@
 """One variant of a question as it is put outside a notebook: in a quiz, or on paper."""
 
+import hashlib
 import inspect
+import io
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -21,6 +24,8 @@ from course_lm.teaching.kinds import Choice, Exercise, Number
 MAX_VARIANTS = 1000
 SHORT_TABLE = 15
 PNG_WIDTH = 920
+PNG_COLOURS = 32
+"""Enough for a plot, which then has far fewer bytes to upload."""
 
 
 class Part(NamedTuple):
@@ -29,6 +34,13 @@ class Part(NamedTuple):
     value: float
     tolerance: float
     feedback: str
+
+    def rounded(self) -> "Part":
+        """Drop the digits that cannot matter. Every number that matched still does."""
+        if not self.tolerance:
+            return self
+        value = round(self.value, 2 - math.floor(math.log10(self.tolerance)))
+        return self._replace(value=value, tolerance=self.tolerance + abs(value - self.value))
 
 
 @dataclass(frozen=True)
@@ -119,8 +131,17 @@ class Posed:
         exhibits = enumerate(self.variant.exhibits, start=1)
         files = {f"plot-{n}.png": as_png(each["svg"]) for n, each in exhibits if each["svg"]}
         if self.variant.given_columns:
-            files["data.csv"] = self.variant.data.to_csv(index=False, lineterminator="\n").encode()
+            files[self.data_name] = self.csv
         return files
+
+    @cached_property
+    def csv(self) -> bytes:
+        return self.variant.data.to_csv(index=False, lineterminator="\n").encode()
+
+    @property
+    def data_name(self) -> str:
+        """Other data have another name, so an earlier download is never read by mistake."""
+        return f"data-{hashlib.sha256(self.csv).hexdigest()[:8]}.csv"
 
     def as_html(self, folder: str) -> str:
         """Return the whole question, with its files linked in this folder."""
@@ -130,9 +151,10 @@ class Posed:
             picture = f'<p><img src="{folder}/plot-{n}.png" alt="{text}" width="460"></p>'
             parts.append(picture if each["svg"] else f"<pre>{text}</pre>")
         if self.variant.given_columns:
+            name = self.data_name
             parts.append(
-                f'<p>Download <a href="{folder}/data.csv">data.csv</a>, which is for this question '
-                'only. Read it with <code>data = clm.read_data("data.csv")</code>.</p>'
+                f'<p>Download <a href="{folder}/{name}" download>{name}</a>. '
+                f'Read it with <code>data = clm.read_data("{name}")</code>.</p>'
             )
             parts += [self.table] if len(self.variant.data) <= SHORT_TABLE else []
         return "\n".join([*parts, self.instruction])
@@ -142,13 +164,15 @@ def as_png(svg: str) -> bytes:
     require_extra("quiz", "resvg_py")
     import matplotlib
     import resvg_py
+    from PIL import Image
 
     font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
     family = {"font_family": "DejaVu Sans", "sans_serif_family": "DejaVu Sans"}
     fonts: dict = {"skip_system_fonts": True, "font_files": [str(font)], **family}
-    return bytes(
-        resvg_py.svg_to_bytes(svg_string=svg, width=PNG_WIDTH, background="white", **fonts)
-    )
+    drawn = resvg_py.svg_to_bytes(svg_string=svg, width=PNG_WIDTH, background="white", **fonts)
+    picture, small = Image.open(io.BytesIO(bytes(drawn))).convert("RGB"), io.BytesIO()
+    picture.quantize(PNG_COLOURS, Image.Quantize.MAXCOVERAGE).save(small, "PNG", optimize=True)
+    return small.getvalue()
 
 
 def pose(tasks: list[Task], count: int) -> list[list[Posed]]:

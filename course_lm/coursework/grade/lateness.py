@@ -44,8 +44,8 @@ def said_of(copies: list[HandedIn], facts: Facts, students: Students) -> set[boo
         return by_instructor
     by_platform = {word.is_late for f in copies for word in facts.said(PlatformTiming, f.digest)}
     for sender in filter(None, (sender_of(file.path) for file in copies)):
-        # A name is the platform's word only if its number is that of a student there.
-        if sender.is_late is not None and students.known_as(sender.number):
+        # A name is the platform's word only if its number is that of a student there, or hidden.
+        if sender.is_late is not None and (students.known_as(sender.number) or not sender.number):
             by_platform.add(sender.is_late)
     # Answers that came on time once stay on time, however often they are sent again.
     return {False} if False in by_platform else by_platform

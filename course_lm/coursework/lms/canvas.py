@@ -19,7 +19,9 @@ IDENTITY = ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login 
 IDENTITY += ["Integration ID", "Root Account", "Section"]
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
 SUBMITTED = re.compile(r"(?:^|/)([^/\s]*?)(_LATE|_late)?_(\d+)_(?:\d+_[^/]|text\.html|link\.html)")
-HOW_TO_EXCUSE = ""
+ANONYMOUS = re.compile(r"(?:^|/)(LATE_)?anon_[A-Za-z0-9]{5}_\d+_[^/]")
+MAY_DEDUCT = True
+HOW_TO_EXCUSE = HOW_TO_RELEASE = ""
 HOW_TO_ATTACH = """\
 In Canvas: edit the assignment. With Insert > Document > Upload Document, put {file} in its
 description, in place of any earlier one. Under Submission Type, choose Online > File Uploads."""
@@ -63,6 +65,12 @@ def grades_in(table: Table, column: str) -> list[Row] | None:
         return None
     # An upload has no other column, which Canvas would offer as a new assignment.
     place, identity = assignment_place(table, column), identity_places(table)
+    if all(student.cells[place] == "N/A" for student in students):
+        raise CourseError(
+            f"{table.name} has N/A for everyone under {table.header[place]!r}, as Canvas hides "
+            "grades that are anonymous. Grade without --platform, or first post the grades in "
+            "Canvas, which ends the anonymity, and export the gradebook again."
+        )
     header = tuple(table.header[each] for each in (*identity, place))
     layout, rows = Layout(NAME, header, len(identity), points_possible(table, place)), []
     for student in students:
@@ -111,9 +119,18 @@ def aliases_in(id_column: str, student: str, details: Details) -> list[str]:
 
 def sender_of(path: str) -> Sender | None:
     """Read a name such as ``doejane_LATE_48211_900002_hw.ipynb``."""
-    if not (found := SUBMITTED.search(path.partition("/")[2])):  # past the zip's own name
+    inside = path.partition("/")[2]  # past the zip's own name
+    if found := ANONYMOUS.search(inside):
+        return Sender("anon", "", bool(found[1]), is_sure=True)
+    if not (found := SUBMITTED.search(inside)):
         return None
     return Sender(found[1], f"{NAME}:{found[3]}", bool(found[2]), is_sure=found[2] == "_LATE")
+
+
+def names_a_group(sender: Sender, name: str) -> bool:
+    """A group's file has one member's number, after the group's name in place of theirs."""
+    given, own = (sorted(re.findall("[a-z]", each.lower())) for each in (sender.name, name))
+    return sender.number.startswith(f"{NAME}:") and bool(own) and given != own
 
 
 def feedback_name(account: Account, paths: list[str]) -> str | None:

@@ -6,7 +6,7 @@ number differs between assignments, and serves only to name files.
 
 import re
 
-from course_lm.coursework.lms.platform import PASSING_ID, Listed, Roster, Row, Sender
+from course_lm.coursework.lms.platform import GROUP_WORK, PASSING_ID, Listed, Roster, Row, Sender
 from course_lm.coursework.spreadsheets import as_csv_cell
 from course_lm.coursework.store.facts import Account, Layout
 from course_lm.coursework.store.key import Details
@@ -17,6 +17,8 @@ NAME = "Moodle"
 EXCUSED = ""
 PARTICIPANT = re.compile(r"(\D{2,})(\d+)")
 NO = {"No", "Nein", "Non", "Não", "Nee", "Nej", "Nei", "Nie", "Ne", "Ei", "Нет", "否", "いいえ"}
+GROUP = re.compile(r"Gr(?:oupe?|upp?[aeo]?|oep)|Skupina|Ryhmä|Группа|グループ|小组")
+MAY_DEDUCT = False
 TIME = re.compile(r"\d ?[:.h] ?\d\d")
 SUBMITTED = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
 HOW_TO_HAND_OUT = """\
@@ -39,12 +41,20 @@ In Moodle, with "Offline grading worksheet" and "Feedback files" ticked in the a
   3. Confirm. Moodle lists those of the {count} grade(s) that differ from its own.
   4. Actions > Upload feedback files in a zip. Give {feedback}, and confirm."""
 HOW_TO_EXCUSE = "Moodle excuses only by Excluded in its gradebook"
+HOW_TO_RELEASE = """\
+This assignment has a marking workflow, so a student sees no notebook, grade or feedback until it is
+released. After the upload, select everyone on the Submissions page, choose "Change marking state",
+and set "Released"."""
 ON_TEACHERS = """\
 Moodle's list of participants does not show who is a teacher, so everyone in it is enrolled. The \
 grading worksheet has students only, and also gives handout.zip."""
 ON_PASSING_IDS = """\
-these ids are Moodle's participant numbers, and hold for this assignment only. For the term's \
-totals, grade with a worksheet that shows the email addresses."""
+these ids are Moodle's participant numbers, and hold for this assignment only, so the term's \
+totals cannot use them. {remedy}"""
+IF_ANONYMOUS = "Once you have revealed the identities, grade with a new worksheet."
+IF_NO_ADDRESSES = """\
+This site hides email addresses. Before you upload anything, start again in a new folder, with \
+--id-column if the worksheet has another lasting id."""
 
 
 def is_worksheet(table: Table) -> bool:
@@ -70,15 +80,23 @@ def is_anonymous(worksheet: Table) -> bool:
     return worksheet.header[1] == "Status" or all(c.endswith("-") for c in worksheet.column(1))
 
 
+def workflow_place(worksheet: Table) -> int | None:
+    """The state stands between the maximum grade and "Grade can be changed", if there is one."""
+    place = date_places(worksheet)[0] - 2
+    has_maximum_before = place > 2 and is_maximum(worksheet.column(place - 1))
+    return place if has_maximum_before and not is_maximum(worksheet.column(place)) else None
+
+
 def roster_in(table: Table, ids: int | None) -> Roster | None:
     """Read a worksheet, a list of participants or a grade export."""
     email = table.email_place
     if is_worksheet(table):
         id_column = "Email address" if email else table.header[0]
         are_passing = not (email if ids is None else ids)
-        notes = [ON_PASSING_IDS] if are_passing else []
-        students = participants_in(table)
-        return Roster(students, id_column, HOW_TO_ATTACH, HOW_TO_HAND_OUT, are_passing, notes)
+        remedy = IF_ANONYMOUS if is_anonymous(table) or email else IF_NO_ADDRESSES
+        notes = [ON_PASSING_IDS.format(remedy=remedy)] if are_passing else []
+        steps = HOW_TO_HAND_OUT + (f"\n{HOW_TO_RELEASE}" if workflow_place(table) else "")
+        return Roster(participants_in(table), id_column, HOW_TO_ATTACH, steps, are_passing, notes)
     # The other two begin with a first name and a last name, under headers in any language.
     begins_otherwise = table.name_place is not None or any(map(str.isdecimal, table.column(0)))
     if email is None or email < 2 or begins_otherwise:
@@ -100,6 +118,8 @@ def has_moodles_headers(table: Table, ids: int) -> bool:
 
 
 def participants_in(worksheet: Table) -> list[Listed]:
+    if any(map(GROUP.fullmatch, worksheet.header)):
+        raise CourseError(f'{worksheet.name} is from "Students submit in groups". {GROUP_WORK}')
     email, has_names, students = worksheet.email_place, not is_anonymous(worksheet), []
     for row, line in zip(worksheet.rows, worksheet.lines, strict=True):
         number, name = number_in(row[0]), row[1] if has_names else ""
@@ -122,6 +142,7 @@ def grades_in(table: Table, column: str) -> list[Row] | None:
     # empty cell there would erase one.
     header = (table.header[0], table.header[grade], table.header[dates[-1]])
     layout, rows = Layout(NAME, header, 1, table.rows[0][grade + 1]), []
+    state = workflow_place(table)
     for student in participants_in(table):
         cells, number = student.cells, number_in(student.cells[0])
         changed = "-" if cells[dates[-1]] == "-" else as_csv_cell(cells[dates[-1]])
@@ -133,6 +154,7 @@ def grades_in(table: Table, column: str) -> list[Row] | None:
             stamp=cells[dates[0]].strip("-") if len(dates) == 2 else "",
             is_late=any(map(shows_lateness, cells[2:grade])),
             is_locked=cells[dates[0] - 1] in NO,  # under "Grade can be changed"
+            is_unreleased=state is not None and cells[state] != "Released",
         )
         rows.append(Row(student, account, [student.id], [PASSING_ID + number, cells[0]]))
     return rows
@@ -140,13 +162,16 @@ def grades_in(table: Table, column: str) -> list[Row] | None:
 
 def maximum_place(worksheet: Table, first_date: int) -> int:
     for place in reversed(range(max(2, (worksheet.email_place or 0) + 2), first_date)):
-        cells = worksheet.column(place)
-        if len(set(cells)) == 1 and re.fullmatch(r"\d[\d.,]*", cells[0]):
+        if is_maximum(worksheet.column(place)):
             return place
     raise CourseError(
         f"{worksheet.name} has no maximum grade. In the assignment's Settings, set the grade's "
         "type to Point, and download the worksheet again."
     )
+
+
+def is_maximum(cells: list[str]) -> bool:
+    return len(set(cells)) == 1 and bool(re.fullmatch(r"\d[\d.,]*", cells[0]))
 
 
 def shows_lateness(status: str) -> bool:
@@ -162,6 +187,10 @@ def aliases_in(id_column: str, student: str, details: Details) -> list[str]:
 def sender_of(path: str) -> Sender | None:
     found = SUBMITTED.search(path)
     return Sender(found[1], f"{NAME}:{found[2]}", None, is_sure=True) if found else None
+
+
+def names_a_group(sender: Sender, name: str) -> bool:
+    return False  # its worksheet shows that
 
 
 def feedback_name(account: Account, paths: list[str]) -> str | None:

@@ -11,6 +11,10 @@ from course_lm.spellings import NUMBER, to_number
 
 PASSING_ID = "participant-"
 """How an id starts that holds for one assignment only."""
+GROUP_WORK = (
+    "Each student has their own data, so one notebook cannot be graded for a group. Set an "
+    "assignment that each student hands in alone."
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Sender:
 
     name: str
     number: str
-    """As in ``Account``."""
+    """As in ``Account``. Empty if the platform hides who it is."""
     is_late: bool | None
     """None if only the platform's table shows it."""
     is_sure: bool
@@ -75,6 +79,9 @@ class Platform(Protocol):
     """The grade that excuses a student. Empty if an upload cannot."""
     HOW_TO_EXCUSE: str
     HOW_TO_RETURN: str
+    HOW_TO_RELEASE: str
+    MAY_DEDUCT: bool
+    """Whether it can have a late policy, which none of its files would show."""
 
     def roster_in(self, table: Table, ids: int | None) -> Roster | None:
         """Read one of its class lists. ``ids`` is the column of ids, if one was chosen."""
@@ -86,6 +93,9 @@ class Platform(Protocol):
         """Return what a roster of its own says that it calls a student."""
 
     def sender_of(self, path: str) -> Sender | None: ...
+
+    def names_a_group(self, sender: Sender, name: str) -> bool:
+        """Whether a file of the student with this name was handed in for a whole group."""
 
     def feedback_name(self, account: Account, paths: list[str]) -> str | None:
         """Name the feedback of a student who handed in these files, if it can reach them."""

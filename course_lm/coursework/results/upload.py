@@ -11,7 +11,14 @@ from course_lm.coursework.grade.grades import Grade
 from course_lm.coursework.lms import PLATFORMS
 from course_lm.coursework.lms.platform import as_number, on_the_scale
 from course_lm.coursework.results.reports import Feedback, as_notebook
-from course_lm.coursework.store.facts import Account, Download, Facts, PlatformTiming, Sent
+from course_lm.coursework.store.facts import (
+    Account,
+    Download,
+    Facts,
+    LatePolicy,
+    PlatformTiming,
+    Sent,
+)
 from course_lm.coursework.store.summary import Status
 from course_lm.errors import list_some
 from course_lm.files import as_zip
@@ -27,6 +34,9 @@ class Upload:
     feedback: dict[str, str] = field(default_factory=dict)
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """The students to whom each remark applies."""
+    late_policy: bool | None = False
+    """Whether the platform deducts for lateness itself. None if it may, and nobody has said."""
+    needs_release: bool = False
 
     def files(self) -> dict[str, bytes]:
         text = io.StringIO()
@@ -37,19 +47,25 @@ class Upload:
         yield from (f"{remark}: {list_some(names, 30)}." for remark, names in self.remarks.items())
         if self.rows and not self.feedback:
             yield f"{out / FEEDBACK} is empty, so leave out that step."
+        platform = PLATFORMS[self.download.layout.platform]
         if self.rows:
-            steps = PLATFORMS[self.download.layout.platform].HOW_TO_RETURN
+            steps = platform.HOW_TO_RETURN
             yield steps.format(upload=out / GRADES, feedback=out / FEEDBACK, count=len(self.rows))
         elif self.feedback:
             yield f"{self.download.name} has these grades already. Upload only {out / FEEDBACK}."
         else:
             yield "There is nothing to upload yet."
+        if self.needs_release:
+            yield platform.HOW_TO_RELEASE
 
 
 def plan_upload(
     download: Download, feedback: Feedback, facts: Facts, grades: list[Grade]
 ) -> Upload:
     upload, offered = Upload(download), {sent.account for sent in facts.every(Sent)}
+    if PLATFORMS[download.layout.platform].MAY_DEDUCT:
+        said = {word.is_on for word in facts.said(LatePolicy)}
+        upload.late_policy = said.pop() if len(said) == 1 else None
     for grade in grades:
         standing = facts.standing(Account, grade.student.id).items()
         accounts = [(name, each) for name, each in standing if each.layout == download.layout]
@@ -58,7 +74,7 @@ def plan_upload(
             upload.remarks[remark].append(str(grade.student))
             continue
         ((name, account),) = accounts
-        if reason := reason_to_keep_back(grade, account):
+        if reason := reason_to_keep_back(grade, account, upload.late_policy):
             is_stale = not account.is_locked and (
                 as_number(account.grade) is not None or name in offered
             )
@@ -72,7 +88,7 @@ def plan_upload(
     return upload
 
 
-def reason_to_keep_back(grade: Grade, account: Account) -> str | None:
+def reason_to_keep_back(grade: Grade, account: Account, late_policy: bool | None) -> str | None:
     platform = PLATFORMS[account.layout.platform]
     if grade.status == Status.EXCUSED:
         return None if platform.EXCUSED else platform.HOW_TO_EXCUSE
@@ -86,6 +102,11 @@ def reason_to_keep_back(grade: Grade, account: Account) -> str | None:
         return "they are excused or not assigned there"
     if grade.status == Status.MISSING and (as_number(account.grade) or account.stamp):
         return "the platform shows work or a grade, and no file of theirs was given"
+    if grade.penalty and late_policy is None:
+        return (
+            f"a late policy in {platform.NAME} would take the penalty a second time (run grade "
+            "with --late-policy if the course has one, or else with --no-late-policy)"
+        )
     return None
 
 
@@ -94,7 +115,12 @@ def add_grade(
 ) -> None:
     """A grade that an earlier upload may have changed is sent even if the download shows it."""
     layout, platform = account.layout, PLATFORMS[account.layout.platform]
-    scaled = on_the_scale(layout, (grade.total or 0) / (feedback.key.out_of or 1))
+    total, where = grade.total or 0, platform.NAME
+    if grade.penalty and upload.late_policy:
+        total = sum(score.points or 0 for score in grade.scores)
+        where += ", before the late penalty, which it takes itself"
+    scaled = on_the_scale(layout, total / (feedback.key.out_of or 1))
+    upload.needs_release |= account.is_unreleased
     cell = platform.EXCUSED if grade.status == Status.EXCUSED else scaled
     is_new = cell != account.grade and (
         cell != scaled or as_number(cell) != as_number(account.grade)
@@ -108,7 +134,7 @@ def add_grade(
         change = f"{grade.student} from {account.grade} to {cell}"
         upload.remarks["The upload changes grades that are there"].append(change)
 
-    page = feedback.page(grade, f"{scaled} out of {layout.maximum} in {platform.NAME}")
+    page = feedback.page(grade, f"{scaled} out of {layout.maximum} in {where}")
     files = grade.work.files
     handed_in = (*grade.work.counted, *files.own, *files.candidates)
     if file := platform.feedback_name(account, [each.path for each in handed_in]):

@@ -138,6 +138,12 @@ class LatePenalty(Word, frozen=True):
     percent: float
 
 
+class LatePolicy(Word, frozen=True):
+    """Whether the platform takes a late penalty of its own from the grades that it is given."""
+
+    is_on: bool
+
+
 class Mark(Word, frozen=True):
     """What one sheet says about one answer."""
 
@@ -225,6 +231,8 @@ class Account(Word, frozen=True):
     is_late: bool = False
     is_locked: bool = False
     is_excused: bool = False
+    is_unreleased: bool = False
+    """Whether they see no grade or file there until a teacher releases it."""
 
     @property
     def grade(self) -> str:
@@ -288,7 +296,7 @@ class Undo(Word, frozen=True):
 
 
 AnyDecision = SetTotal | Excused | SetPoints | ChooseFile | SetLate | SetVersion
-AnySetting = LatePenalty | Markers | ShowSolutions
+AnySetting = LatePenalty | LatePolicy | Markers | ShowSolutions
 AnyWord = (
     Timing | PlatformTiming | Mark | Script | Download | Account | Undo | AnySetting | AnyDecision
 )
