@@ -23,9 +23,11 @@ dependencies:
   - ipykernel
   - jupyter-book>=1.0.4,<2
   - jupyterlab
+  - keyring
   - mkdocs>=1.6,<2
   - pillow
   - pypdf>=5
+  - requests
   - scikit-learn
   - python-docx
   - pyreadstat

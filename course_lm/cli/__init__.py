@@ -9,7 +9,7 @@ import threading
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from course_lm.cli import courses, exports, homework
+from course_lm.cli import courses, exports, homework, online
 from course_lm.cli.parsing import Commands
 from course_lm.errors import CourseError
 
@@ -21,6 +21,7 @@ def make_parser() -> argparse.ArgumentParser:
     commands.heading("Study the course, or make it your own")
     courses.add_commands(commands)
     homework.add_commands(commands)
+    online.add_commands(commands)
     exports.add_commands(commands)
     return parser
 

@@ -68,8 +68,6 @@ def grade(args: Namespace) -> None:
     from course_lm.coursework.run import running
     from course_lm.coursework.store.facts import LatePolicy
 
-    if args.late_penalty is not None and not 0 <= args.late_penalty <= 100:
-        raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {args.late_penalty}.")
     if args.column and not args.platform:
         raise CourseError("--column names a column of the file given with --platform.")
     said = ((args.submissions, None), (args.late, True), (args.on_time, False))

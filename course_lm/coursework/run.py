@@ -79,6 +79,8 @@ class Run:
         self.notices += downloads.take_table(table, column, self.key, self.facts)
 
     def set_penalty(self, percent: float) -> None:
+        if not 0 <= percent <= 100:
+            raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {percent}.")
         self.facts.say(LatePenalty(percent))
 
     def set_markers(self, names: list[str], column: str) -> None:

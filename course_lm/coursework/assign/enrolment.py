@@ -145,9 +145,14 @@ def next_steps(roster: Roster, key: Key, out: Path) -> Iterator[str]:
     yield from (f"Note: {note}" for note in roster.notes)
 
 
-def handout_zip(assignment: Assignment, roster: Roster, out: Path) -> bytes:
+def file_name(assignment: Assignment) -> str:
     name = "-".join(re.findall(r"[^\W_]+", assignment.title.lower()))[:50] or "homework"
-    files = {f"{each.handout}{name}.ipynb": notebook_file(out, each.id) for each in roster.listed}
+    return f"{name}.ipynb"
+
+
+def handout_zip(assignment: Assignment, roster: Roster, out: Path) -> bytes:
+    name = file_name(assignment)
+    files = {f"{each.handout}{name}": notebook_file(out, each.id) for each in roster.listed}
     return as_zip({name: path.read_bytes() for name, path in files.items()})
 
 

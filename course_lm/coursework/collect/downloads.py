@@ -90,7 +90,7 @@ def require_this_assignment(
 
 
 def require_no_groups(key: Key, facts: Facts) -> None:
-    """The other members would get zeros. One odd name among many is a student who changed theirs."""
+    """The other members would get zeros. One odd name among many is a change of name."""
     students, senders, groups = Students(key, facts), set(), {}
     for file in facts.every(HandedIn):
         sender = sender_of(file.path)

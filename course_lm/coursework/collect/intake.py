@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from course_lm.coursework.collect.places import files_in, is_archive
+from course_lm.coursework.collect.places import Found, files_in, is_archive
 from course_lm.coursework.collect.submissions import named_kind, read_submissions
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.store.facts import Facts, HandedIn, Replaced, Timing
@@ -57,6 +57,17 @@ def read_batch(given: Path, is_late: bool | None, key: Key, key_folder: Path, ou
         )
     require_this_assignment(given, files, key)
     return Batch(where, files, is_late)
+
+
+def fetched_batch(place: str, found: list[Found], key: Key, out: Path) -> Batch:
+    """Read files that came straight from a platform, and so lie nowhere on this computer."""
+    questions, files = {question.id for question in key.questions}, []
+    for file, raw in (read for each in found for read in read_submissions(each, questions)):
+        if raw and not (out / KEPT / file.kept_name).exists():
+            write_whole(out / KEPT / file.kept_name, raw)
+        files.append(replace(file, place=place, location=file.path))
+    require_this_assignment(Path(place), files, key)
+    return Batch(place, files, None)
 
 
 def require_this_assignment(place: Path, files: list[HandedIn], key: Key) -> None:

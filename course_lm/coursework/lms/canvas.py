@@ -6,7 +6,7 @@ A student is their login, which they know, or else Canvas's own number for them.
 import re
 from pathlib import PurePosixPath
 
-from course_lm.coursework.lms.platform import Listed, Roster, Row, Sender, as_number
+from course_lm.coursework.lms.platform import ONLY_FEEDBACK, Listed, Roster, Row, Sender, as_number
 from course_lm.coursework.spreadsheets import as_csv_cell
 from course_lm.coursework.store.facts import Account, Layout
 from course_lm.coursework.store.key import Details
@@ -20,8 +20,9 @@ IDENTITY += ["Integration ID", "Root Account", "Section"]
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
 SUBMITTED = re.compile(r"(?:^|/)([^/\s]*?)(_LATE|_late)?_(\d+)_(?:\d+_[^/]|text\.html|link\.html)")
 ANONYMOUS = re.compile(r"(?:^|/)(LATE_)?anon_[A-Za-z0-9]{5}_\d+_[^/]")
-MAY_DEDUCT = True
+MAY_DEDUCT = REPLACES_UNASKED = True
 HOW_TO_EXCUSE = HOW_TO_RELEASE = ""
+HOW_TO_RETURN_FEEDBACK = ONLY_FEEDBACK
 HOW_TO_ATTACH = """\
 In Canvas: edit the assignment. With Insert > Document > Upload Document, put {file} in its
 description, in place of any earlier one. Under Submission Type, choose Online > File Uploads."""

@@ -6,7 +6,15 @@ number differs between assignments, and serves only to name files.
 
 import re
 
-from course_lm.coursework.lms.platform import GROUP_WORK, PASSING_ID, Listed, Roster, Row, Sender
+from course_lm.coursework.lms.platform import (
+    GROUP_WORK,
+    ONLY_FEEDBACK,
+    PASSING_ID,
+    Listed,
+    Roster,
+    Row,
+    Sender,
+)
 from course_lm.coursework.spreadsheets import as_csv_cell
 from course_lm.coursework.store.facts import Account, Layout
 from course_lm.coursework.store.key import Details
@@ -18,7 +26,7 @@ EXCUSED = ""
 PARTICIPANT = re.compile(r"(\D{2,})(\d+)")
 NO = {"No", "Nein", "Non", "Não", "Nee", "Nej", "Nei", "Nie", "Ne", "Ei", "Нет", "否", "いいえ"}
 GROUP = re.compile(r"Gr(?:oupe?|upp?[aeo]?|oep)|Skupina|Ryhmä|Группа|グループ|小组")
-MAY_DEDUCT = False
+MAY_DEDUCT, REPLACES_UNASKED = False, True
 TIME = re.compile(r"\d ?[:.h] ?\d\d")
 SUBMITTED = re.compile(r"(?:^|/)([^/]*?)_(\d+)_assignsubmission_")
 HOW_TO_HAND_OUT = """\
@@ -40,6 +48,7 @@ In Moodle, with "Offline grading worksheet" and "Feedback files" ticked in the a
      spreadsheet". Without it, Moodle skips stale rows without a word.
   3. Confirm. Moodle lists those of the {count} grade(s) that differ from its own.
   4. Actions > Upload feedback files in a zip. Give {feedback}, and confirm."""
+HOW_TO_RETURN_FEEDBACK = ONLY_FEEDBACK
 HOW_TO_EXCUSE = "Moodle excuses only by Excluded in its gradebook"
 HOW_TO_RELEASE = """\
 This assignment has a marking workflow, so a student sees no notebook, grade or feedback until it is
@@ -53,8 +62,8 @@ these ids are Moodle's participant numbers, and hold for this assignment only, s
 totals cannot use them. {remedy}"""
 IF_ANONYMOUS = "Once you have revealed the identities, grade with a new worksheet."
 IF_NO_ADDRESSES = """\
-This site hides email addresses. Before you upload anything, start again in a new folder, with \
---id-column if the worksheet has another lasting id."""
+This site hides email addresses. Before you upload anything, start again in a new folder: with \
+course-lm hand-out, or with --id-column if the worksheet has another lasting id."""
 
 
 def is_worksheet(table: Table) -> bool:

@@ -15,6 +15,7 @@ GROUP_WORK = (
     "Each student has their own data, so one notebook cannot be graded for a group. Set an "
     "assignment that each student hands in alone."
 )
+ONLY_FEEDBACK = "{table} has these grades already. Upload only {feedback}."
 
 
 @dataclass(frozen=True)
@@ -72,16 +73,19 @@ class Sender:
 
 
 class Platform(Protocol):
-    """Each of ``moodle`` and ``canvas`` is one."""
+    """Each of ``moodle``, ``moodle_service`` and ``canvas`` is one."""
 
     NAME: str
     EXCUSED: str
     """The grade that excuses a student. Empty if an upload cannot."""
     HOW_TO_EXCUSE: str
     HOW_TO_RETURN: str
+    HOW_TO_RETURN_FEEDBACK: str
     HOW_TO_RELEASE: str
     MAY_DEDUCT: bool
     """Whether it can have a late policy, which none of its files would show."""
+    REPLACES_UNASKED: bool
+    """Whether an upload replaces a grade that someone has set there."""
 
     def roster_in(self, table: Table, ids: int | None) -> Roster | None:
         """Read one of its class lists. ``ids`` is the column of ids, if one was chosen."""

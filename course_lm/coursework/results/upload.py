@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lm.coursework.grade.grades import Grade
+from course_lm.coursework.grade.students import Student
 from course_lm.coursework.lms import PLATFORMS
 from course_lm.coursework.lms.platform import as_number, on_the_scale
 from course_lm.coursework.results.reports import Feedback, as_notebook
@@ -26,9 +27,20 @@ from course_lm.files import as_zip
 GRADES, FEEDBACK = "upload.csv", "feedback.zip"
 
 
+@dataclass(frozen=True)
+class Due:
+    """What a student should have on the platform."""
+
+    student: Student
+    account: Account
+    cell: str
+    feedback: bytes
+
+
 @dataclass
 class Upload:
     download: Download
+    due: list[Due] = field(default_factory=list)
     sent: list[Sent] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     feedback: dict[str, str] = field(default_factory=dict)
@@ -43,8 +55,11 @@ class Upload:
         csv.writer(text, lineterminator="\n").writerows([self.download.layout.header, *self.rows])
         return {GRADES: text.getvalue().encode(), FEEDBACK: as_zip(self.feedback)}
 
+    def remarks_in_words(self) -> list[str]:
+        return [f"{remark}: {list_some(names, 30)}." for remark, names in self.remarks.items()]
+
     def next_steps(self, out: Path) -> Iterator[str]:
-        yield from (f"{remark}: {list_some(names, 30)}." for remark, names in self.remarks.items())
+        yield from self.remarks_in_words()
         if self.rows and not self.feedback:
             yield f"{out / FEEDBACK} is empty, so leave out that step."
         platform = PLATFORMS[self.download.layout.platform]
@@ -52,7 +67,8 @@ class Upload:
             steps = platform.HOW_TO_RETURN
             yield steps.format(upload=out / GRADES, feedback=out / FEEDBACK, count=len(self.rows))
         elif self.feedback:
-            yield f"{self.download.name} has these grades already. Upload only {out / FEEDBACK}."
+            steps = platform.HOW_TO_RETURN_FEEDBACK
+            yield steps.format(table=self.download.name, feedback=out / FEEDBACK)
         else:
             yield "There is nothing to upload yet."
         if self.needs_release:
@@ -102,6 +118,8 @@ def reason_to_keep_back(grade: Grade, account: Account, late_policy: bool | None
         return "they are excused or not assigned there"
     if grade.status == Status.MISSING and (as_number(account.grade) or account.stamp):
         return "the platform shows work or a grade, and no file of theirs was given"
+    if grade.status == Status.MISSING and account.has_time_left:
+        return "they still have time to hand in"
     if grade.penalty and late_policy is None:
         return (
             f"a late policy in {platform.NAME} would take the penalty a second time (run grade "
@@ -130,11 +148,12 @@ def add_grade(
         row[layout.grade_place] = cell
         upload.rows.append(row)
         upload.sent.append(Sent(grade.student.id, cell, name))
-    if is_new and account.grade:
+    if is_new and account.grade and platform.REPLACES_UNASKED:
         change = f"{grade.student} from {account.grade} to {cell}"
         upload.remarks["The upload changes grades that are there"].append(change)
 
     page = feedback.page(grade, f"{scaled} out of {layout.maximum} in {where}")
+    upload.due.append(Due(grade.student, account, cell, page.encode(errors="replace")))
     files = grade.work.files
     handed_in = (*grade.work.counted, *files.own, *files.candidates)
     if file := platform.feedback_name(account, [each.path for each in handed_in]):

@@ -233,10 +233,18 @@ class Account(Word, frozen=True):
     is_excused: bool = False
     is_unreleased: bool = False
     """Whether they see no grade or file there until a teacher releases it."""
+    has_time_left: bool = False
+    """Whether their own deadline is known to be still ahead."""
 
     @property
     def grade(self) -> str:
         return self.cells[self.layout.grade_place]
+
+
+class Delivered(Word, frozen=True):
+    """What a student's grade on the platform may be by our own doing: two, during a change."""
+
+    grades: tuple[str, ...]
 
 
 class Earned(Struct, frozen=True):
@@ -298,7 +306,16 @@ class Undo(Word, frozen=True):
 AnyDecision = SetTotal | Excused | SetPoints | ChooseFile | SetLate | SetVersion
 AnySetting = LatePenalty | LatePolicy | Markers | ShowSolutions
 AnyWord = (
-    Timing | PlatformTiming | Mark | Script | Download | Account | Undo | AnySetting | AnyDecision
+    Timing
+    | PlatformTiming
+    | Mark
+    | Script
+    | Download
+    | Account
+    | Delivered
+    | Undo
+    | AnySetting
+    | AnyDecision
 )
 AnyFact = HandedIn | Replaced | Sent | SheetRead | AnyWord
 F = TypeVar("F", bound=Fact)
