@@ -1,6 +1,7 @@
 # The routes of `course-lm new-course --route`: the chapters that each keeps, and its assignments.
 six-weeks:
   assignments: [week-1, week-2, week-3, week-4, week-5, week-6, exam]
+  chapters_a_week: 2
   chapters:
     - 01-least-squares-line
     - 02-uncertainty

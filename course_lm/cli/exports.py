@@ -1,11 +1,15 @@
 """The commands that make quizzes, exams and a term's gradebook."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import date
 from pathlib import Path
 
 from course_lm.cli.homework import add_roster, warn_of_public_solutions
 from course_lm.cli.parsing import Commands
-from course_lm.errors import CourseError
+from course_lm.errors import CourseError, require_count, suggest
+
+SMALLEST_UPLOAD_LIMIT = 2**21
+"""PHP's default."""
 
 
 def totals(args: Namespace) -> None:
@@ -25,20 +29,32 @@ def totals(args: Namespace) -> None:
 
 
 def quiz(args: Namespace) -> None:
-    """Write an assignment's questions as a quiz, in Moodle XML or as a QTI zip for Canvas."""
+    """Write an assignment as a quiz: for Moodle as a backup (.mbz) or XML, or a zip for Canvas."""
     from course_lm.coursework.assign.assignment import read_assignment
-    from course_lm.coursework.exports import canvas_qti, moodle_xml
+    from course_lm.coursework.exports import canvas_qti, moodle_backup, moodle_xml
     from course_lm.coursework.exports.posed import pose
-    from course_lm.files import PRIVATE, write_whole
+    from course_lm.coursework.exports.weeks import last_minute
 
-    writer, suffix = {"moodle": (moodle_xml, ".xml"), "canvas": (canvas_qti, ".zip")}[args.platform]
-    if args.out.suffix.lower() != suffix:
-        raise CourseError(f"For {args.platform}, --out must be a {suffix} file, not {args.out}.")
+    writers = {"moodle": {".mbz": moodle_xml, ".xml": moodle_xml}, "canvas": {".zip": canvas_qti}}
+    if not (writer := writers[args.platform].get(suffix := args.out.suffix.lower())):
+        kinds = " or ".join(writers[args.platform])
+        raise CourseError(f"For {args.platform}, --out must be a {kinds} file, not {args.out}.")
+    if args.closes and (suffix != ".mbz" or args.closes < date.today()):
+        raise CourseError("--closes takes a day that has not passed, and needs an .mbz file.")
     assignment = read_assignment(args.file)
-    questions = pose(assignment.tasks, args.variants)
-    content = writer.write(assignment.title, assignment.instructions, questions)
-    write_whole(args.out, content, mode=PRIVATE)
-    print(f"Wrote {args.out}, with {args.variants} variant(s) of each question. It holds answers.")
+    parts = (
+        assignment.title,
+        assignment.instructions,
+        questions := pose(assignment.tasks, args.variants),
+    )
+    if suffix == ".mbz":
+        activity = moodle_backup.quiz_of(*parts)
+        activity.closes = last_minute(args.closes)
+        content = moodle_backup.write(assignment.title, [moodle_backup.Section(0, "", [activity])])
+        steps = f"{moodle_backup.HOW_TO_RESTORE}\n{moodle_backup.ON_A_LONE_QUIZ}"
+    else:
+        content, steps = writer.write(*parts), writer.HOW_TO_IMPORT
+    write_with_answers(args.out, content, args.variants)
     for number, (first, *_) in enumerate(questions, start=1):
         remarks = {"written": "you mark it", "number": "", "choice": ""}
         remark = remarks.get(first.kind, writer.SEVERAL_NUMBERS)
@@ -46,8 +62,56 @@ def quiz(args: Namespace) -> None:
             f"  {number}. {first.exercise.id}, {first.task.points:g} point(s)",
             remark and f"({remark})",
         )
-    print(writer.HOW_TO_IMPORT.format(file=args.out))
+    print(steps.format(file=args.out))
     warn_of_public_solutions(assignment)
+
+
+def moodle_term(args: Namespace) -> None:
+    """Write a whole term as one Moodle backup: each week's chapters, homework and quiz."""
+    from course_lm.course.folder import Course
+    from course_lm.course.settings import settings_of
+    from course_lm.coursework.assign.assignment import read_assignment
+    from course_lm.coursework.exports import moodle_backup, weeks
+    from course_lm.publishing.releases.new_course import routes
+
+    course, known = Course.current(), routes()
+    if args.route not in known:
+        raise CourseError(f"There is no route {args.route!r}. {suggest(args.route, known)}")
+    if args.out.suffix.lower() != ".mbz":
+        raise CourseError(f"--out must be an .mbz file, not {args.out}.")
+    require_count("--first-section", args.first_section, 1, 200)
+    route = known[args.route]
+    chapters = [each for each in course.chapters if each.name in route["chapters"]]
+    pace = route.get("chapters_a_week", 1)
+    taught = [chapters[first : first + pace] for first in range(0, len(chapters), pace)]
+    assignments = [read_assignment(course.assignments[name]) for name in route["assignments"]]
+    days = weeks.teaching_weeks(args.start, args.holidays, len(taught) + 1)
+    sections = weeks.lay_out(course, taught, assignments, days, args.variants)
+    for section in sections:
+        section.number += args.first_section - 1
+    write_with_answers(
+        args.out, moodle_backup.write(settings_of(course).title, sections), args.variants
+    )
+    for section, day in zip(sections, days, strict=False):
+        names = (each.name.partition(":")[0] for each in section.activities)
+        print(f"  {section.name}, from {day:%a %d %b %Y}: {', '.join(names)}")
+    print(moodle_backup.HOW_TO_RESTORE.format(file=args.out), weeks.ON_THE_TERM, sep="\n")
+
+
+def write_with_answers(path: Path, content: bytes, variants: int) -> None:
+    from course_lm.coursework.store.folders import write_unless_changed
+    from course_lm.files import PRIVATE
+
+    write_unless_changed(path, content)
+    path.chmod(PRIVATE)
+    print(f"Wrote {path}, with {variants} variant(s) of each question. It holds answers.")
+    if len(content) > SMALLEST_UPLOAD_LIMIT:
+        remedy = (
+            "an .mbz file, which is compressed" if path.suffix == ".xml" else "fewer --variants"
+        )
+        print(
+            f"It has {len(content) / 2**20:.1f} MB. If your site takes only 2 MB, ask for {remedy}."
+        )
 
 
 def exam(args: Namespace) -> None:
@@ -70,7 +134,17 @@ def add_commands(commands: Commands) -> None:
     commands.heading("Set a quiz or an exam")
     add = with_variants(commands.add(quiz), out="FILE").add_argument
     add("--for", dest="platform", choices=("moodle", "canvas"), required=True)
+    add("--closes", type=day, metavar="DAY", help="in an .mbz file, the quiz's last day")
     add_roster(with_variants(commands.add(exam), out="DIR"), is_required=False)
+
+    commands.heading("Set up a term in Moodle")
+    add = commands.add(moodle_term).add_argument
+    add("--route", required=True, metavar="NAME", help="such as six-weeks")
+    add("--start", type=day, required=True, metavar="DAY", help="such as 2027-02-01")
+    add("--out", type=Path, required=True, metavar="FILE", help="such as term.mbz")
+    add("--holidays", type=day, nargs="+", default=[], metavar="DAY", help="one in each week off")
+    add("--variants", type=int, default=10, metavar="N", help="of each quiz question; default: 10")
+    add("--first-section", type=int, default=1, metavar="N", help="the section that week 1 goes in")
 
     commands.heading("Give final grades")
     add = commands.add(totals).add_argument
@@ -78,6 +152,13 @@ def add_commands(commands: Commands) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help=".xlsx or .csv")
     add("--weights", type=float, nargs="+", default=[], metavar="W", help="default: all the same")
     add("--drop-lowest", type=int, default=0, metavar="N", help="drop the N that cost most")
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"write the day like 2027-02-01, not {text!r}") from None
 
 
 def with_variants(parser: ArgumentParser, out: str) -> ArgumentParser:

@@ -34,8 +34,9 @@ In Moodle:
   1. More > Question bank > Import. Choose "Moodle XML format", and give {file}.
      Import it once: a second import adds copies.
   2. In a quiz: Questions > Add > a random question, once from each new category. Set its mark.
-  3. In the quiz's Settings, under Review options, tick "Right answer" and "General feedback" only
-     for after it closes. The file has no place for instructions: put them in its Description."""
+  3. In the quiz's Settings, allow one attempt, set a closing time, and under Review options tick
+     nothing but "Marks" until then. With Moodle's defaults, students read the solutions and retry.
+This file holds only questions. With --out quiz.mbz, the quiz comes with its marks and settings."""
 
 
 class Answer(NamedTuple):

@@ -15,7 +15,7 @@ ONLY_FOR_THE_BOOK = re.compile(r"(?m)^( +(?:check_prose|public_notes|colab|binde
 OUR_ADDRESSES = re.compile(r"(?m)^( +(?:address|repository|students_repository|jupyterhub): )\S+")
 
 
-def routes() -> dict[str, dict[str, list[str]]]:
+def routes() -> dict[str, dict]:
     """Return each route's chapters and assignments. A students' package has no routes."""
     return read_yaml(INSTALLED / ROUTES) if (INSTALLED / ROUTES).is_file() else {}
 

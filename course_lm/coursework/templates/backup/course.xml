@@ -1,0 +1,4 @@
+<course id="1" contextid="{{ context }}">
+  <shortname>course-lm</shortname><fullname>{{ title }}</fullname><summary></summary>
+  <format>topics</format><startdate>0</startdate>
+</course>
