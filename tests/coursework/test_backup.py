@@ -80,9 +80,8 @@ def test_a_quiz_has_its_marks_its_variants_and_no_early_solutions(nothing_assign
         gaps = question.findtext(".//sequence").split(",")
         right = [backup.bank.find(f".//question[@id='{gap}']//answer") for gap in gaps]
         assert [float(answer.findtext("fraction")) for answer in right] == [1, 1]
-        lines = [np.polyfit(data[x], data[y], 1)[::-1] for x, y in (data, reversed(data.columns))]
         given = [float(answer.findtext("answertext")) for answer in right]
-        assert any(given == pytest.approx(line, rel=1e-4) for line in lines)
+        assert given == pytest.approx(np.polyfit(data.thigh, data.bodyfat, 1)[::-1], rel=1e-4)
 
     Path("quiz.mbz").write_text("Changed")
     assert "your changes" in nothing_assigned.refusal(command)

@@ -115,9 +115,10 @@ class History:
             when = f"1 May 9:{time:02}" if raw else "-"
             moodle.append(f"Participant {number},{name},{student},{status},,100.00,Yes,{when},-")
             canvas.append(f"{name},{number},{student},A,")
+            squashed = "".join(filter(str.isalnum, name.lower()))
             path = {
                 "moodle": f"{name}_{number}_assignsubmission_file_{file}",
-                "canvas": f"x{'_LATE' if is_late else ''}_{number}_{time}_{file}",
+                "canvas": f"{squashed}{'_LATE' if is_late else ''}_{number}_{time}_{file}",
                 "folders": f"{'late/' if is_late else ''}{number} {file}",
             }[self.platform]
             if raw:
@@ -132,6 +133,7 @@ class History:
                     self.model.were_late.add(student)
         Path("table.csv").write_text("\n".join(moodle if self.platform == "moodle" else canvas))
         more = "--late subs/late" if self.platform == "folders" else "--platform table.csv"
+        more += " --no-late-policy"
         for _ in range(self.rng.choice([1, 1, 2])):
             self.hw.grade(f"subs {more} --late-penalty {PENALTY}")
 

@@ -99,8 +99,8 @@ def require_no_groups(key: Key, facts: Facts) -> None:
             names = [account.name for account in facts.said(Account, student)]
             name = names[0] if names else students.by_id[student].name
             if any(platform.names_a_group(sender, name) for platform in PLATFORMS.values()):
-                groups[student] = file.path
-    if 2 * len(groups) > len(senders):
+                groups[sender.name] = file.path
+    if 2 * len(groups) > len(senders) and len(senders) < len(students.by_id):
         raise CourseError(
             f"Files such as {min(groups.values())} have a group's name in place of their "
             f"student's, so this is a group assignment. {GROUP_WORK}"

@@ -17,7 +17,8 @@ from course_lm.files import as_zip
 
 HOW_TO_RESTORE = """\
 In your Moodle course: More > Course reuse > Restore. Give {file}, and choose "Merge the backup
-course into this course". Leave the other settings. Restore it once: a second time adds copies."""
+course into this course". Leave the other settings. Restore it once: a second time adds copies.
+Then open Grades once. Until Moodle has recalculated there, it shows students a final grade of 0."""
 ON_A_LONE_QUIZ = """\
 The quiz is in the course's top section, and is open at once. It has one attempt, and shows no
 solution until it has closed."""

@@ -20,7 +20,7 @@ FILES_ROUTE = "If the site has its web service off, use assign and grade with Mo
 ADVICE = {
     "invalidtoken": "Run this again to sign in afresh, or set a new MOODLE_TOKEN.",
     "userisfilteredout": "Clear the filters on the assignment's Submissions page.",
-    "invalidrecord": "Check the assignment's address.",
+    "invalidrecordunknown": "Check the assignment's address.",
     "nopermissions": "Sign in as one of the course's teachers.",
     "enablewsdescription": FILES_ROUTE,
     "servicenotavailable": FILES_ROUTE,

@@ -79,6 +79,7 @@ def plan_upload(
     download: Download, feedback: Feedback, facts: Facts, grades: list[Grade]
 ) -> Upload:
     upload, offered = Upload(download), {sent.account for sent in facts.every(Sent)}
+    known = {(sent.student, sent.grade) for sent in facts.every(Sent)}
     if PLATFORMS[download.layout.platform].MAY_DEDUCT:
         said = {word.is_on for word in facts.said(LatePolicy)}
         upload.late_policy = said.pop() if len(said) == 1 else None
@@ -90,7 +91,10 @@ def plan_upload(
             upload.remarks[remark].append(str(grade.student))
             continue
         ((name, account),) = accounts
-        if reason := reason_to_keep_back(grade, account, upload.late_policy):
+        # A grade that has been offered already takes no new risk by being offered again.
+        scaled = on_the_scale(download.layout, (grade.total or 0) / (feedback.key.out_of or 1))
+        is_in_doubt = upload.late_policy is None and (grade.student.id, scaled) not in known
+        if reason := reason_to_keep_back(grade, account, is_in_doubt):
             is_stale = not account.is_locked and (
                 as_number(account.grade) is not None or name in offered
             )
@@ -104,7 +108,7 @@ def plan_upload(
     return upload
 
 
-def reason_to_keep_back(grade: Grade, account: Account, late_policy: bool | None) -> str | None:
+def reason_to_keep_back(grade: Grade, account: Account, is_policy_in_doubt: bool) -> str | None:
     platform = PLATFORMS[account.layout.platform]
     if grade.status == Status.EXCUSED:
         return None if platform.EXCUSED else platform.HOW_TO_EXCUSE
@@ -120,7 +124,7 @@ def reason_to_keep_back(grade: Grade, account: Account, late_policy: bool | None
         return "the platform shows work or a grade, and no file of theirs was given"
     if grade.status == Status.MISSING and account.has_time_left:
         return "they still have time to hand in"
-    if grade.penalty and late_policy is None:
+    if grade.penalty and is_policy_in_doubt:
         return (
             f"a late policy in {platform.NAME} would take the penalty a second time (run grade "
             "with --late-policy if the course has one, or else with --no-late-policy)"
