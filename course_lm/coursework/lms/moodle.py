@@ -52,8 +52,8 @@ HOW_TO_RETURN_FEEDBACK = ONLY_FEEDBACK
 HOW_TO_EXCUSE = "Moodle excuses only by Excluded in its gradebook"
 HOW_TO_RELEASE = """\
 This assignment has a marking workflow, so a student sees no notebook, grade or feedback until it is
-released. After the upload, select everyone on the Submissions page, choose "Change marking state",
-and set "Released"."""
+released. After the upload, select everyone on the Submissions page, choose More > Change marking
+state, and set "Released"."""
 ON_TEACHERS = """\
 Moodle's list of participants does not show who is a teacher, so everyone in it is enrolled. The \
 grading worksheet has students only, and also gives handout.zip."""
