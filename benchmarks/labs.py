@@ -77,6 +77,7 @@ VERBS = [
         "`pairwise`",
         lambda fit, _: np.sort(fit.pairwise("a")["p_value"]),
         "sort(summary(pairs(emmeans::emmeans(m, ~ a)), infer = TRUE)$p.value)",
+        rtol=1e-5,  # R takes a million degrees of freedom as infinite, which moves the sixth digit
     ),
     Verb(
         "clustered errors",
