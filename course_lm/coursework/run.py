@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_lm.coursework.collect import decisions, downloads, entries, intake
 from course_lm.coursework.collect.marks import take_marks
-from course_lm.coursework.collect.sheet_reader import Sheet, read_sheets, sheets_in
+from course_lm.coursework.collect.sheet_reader import Sheet, read_sheets, sheets_among
 from course_lm.coursework.grade.grades import ClassGrades, grade
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.results import gradebook, markers, upload
@@ -51,7 +51,8 @@ class Run:
         self.is_new = not self.facts.by_id
         self.notices = [f"{copy} is joined to the ledger." for copy in self.ledger.copies]
         known = (out / fact.sheet for fact in self.facts.every(SheetRead))
-        self.entry_sheets = [folder / entries.ENTRY, *known] if key.versions else []
+        beside = [path for path in contents_of(folder) if "entry" in path.name.lower()]
+        self.entry_sheets = [*sheets_among(beside), *known] if key.versions else []
         if unknown := self.before.keys() - Students(key, self.facts).by_id.keys():
             raise CourseError(
                 f"{out} has a grade for {min(unknown)}, who is not in this key. Was an older "
@@ -69,9 +70,10 @@ class Run:
                 downloads.require_no_groups(self.key, self.facts)
             return
         for place, is_late in places:
-            if is_late is not None or not place.exists():
-                raise CourseError(f"This is a paper exam. Give its entry sheets, not {place}.")
-            self.entry_sheets += sheets_in(place) if place.is_dir() else [place]
+            sheets = sheets_among(contents_of(place) if place.is_dir() else [place])
+            if is_late is not None or not any(map(Path.is_file, sheets)):
+                raise CourseError(f"This is a paper exam, and {place} is no entry sheet.")
+            self.entry_sheets += sheets
 
     def take_table(self, path: Path, column: str | None) -> None:
         self.read_marks()  # which, for an exam with no roster, brings the students

@@ -23,7 +23,11 @@ def exam(set_exam):
 
 def test_answers_give_points_and_slips_and_a_markers_own_mark_outranks_them(exam):
     slip = exam.versions[exam.codes[1]]["checks"]["residual-of-a-flight"][1]
-    first = exam.right(0) | {"version": exam.codes[0].lower().replace("-", " "), PROOF: "3,5"}
+    first = exam.right(0) | {
+        "version": exam.codes[0].lower().replace("-", " "),
+        PROOF: "3,5",
+        "Q1 mark of 2": "-",
+    }
     first |= {"Q1": f"{first['Q1']:.4f}".replace(".", ","), "Q3": f"({first['Q3'].upper()})"}
     second = exam.right(1) | {"Q1": slip["value"][0], "Q2 upper": "-", "Q3": "-", PROOF: "-"}
     exam.type({"007": first, "008": second | {"Q2 mark of 3": 1, "comment": "<b>See me</b>"}})
@@ -112,6 +116,14 @@ def test_an_older_copy_of_a_sheet_takes_nothing_back_and_a_renamed_one_is_the_sa
     Path("ann.xlsx").unlink()
     exam.type({"007": exam.right(0) | {PROOF: 3}}, save_as="final.xlsx")
     assert exam.grade("final.xlsx")[0] == "graded 9"
+
+
+def test_a_copy_beside_the_entry_sheet_is_never_passed_over(exam):
+    exam.type({"007": exam.right(0) | {PROOF: 1}}, save_as="exam/entry (conflicted copy).xlsx")
+    assert exam.grade()[0] == "graded 7"
+    assert "is no entry sheet" in exam.hw.refusal("grade exam exam/key.json --out out")
+    Path("exam/entry.ods").touch()
+    assert "entry.ods is not read" in exam.hw.refusal(GRADE)
 
 
 def test_with_no_roster_an_id_that_is_corrected_leaves_no_ghost(set_exam):

@@ -101,10 +101,13 @@ def read_script(cells: Cells, sheet: str, key: Key, students: Students) -> Scrip
             answers[question.id] = read_answer(cells, names, question)
     for name, cell in cells.items():
         if found := MARK_COLUMN.fullmatch(name):
-            mark, most = read_number(cell, name) or 0, float(found[2])
-            if not 0 <= mark <= most:
+            question, most = key.questions[int(found[1]) - 1], float(found[2])
+            if (mark := read_number(cell, name)) is not None and not 0 <= mark <= most:
                 raise CourseError(f"{name} is {mark:g}, which is not from 0 to {most:g}.")
-            marks[key.questions[int(found[1]) - 1].id] = mark / (most or 1)
+            if mark is not None:
+                marks[question.id] = mark / (most or 1)
+            elif question.is_written:  # beside a typed answer, a dash only says "no mark of mine"
+                answers[question.id] = ""
     student, name, version, comment = (
         tidy(as_text(cells.get(each))) for each in ("student_id", "name", "version", "comment")
     )

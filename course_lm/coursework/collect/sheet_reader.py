@@ -66,17 +66,17 @@ class Sheet:
 
 def read_sheets(folder: Path, encoding: str | None) -> list[Sheet]:
     """Every sheet in the folder is read, so several markers can each work in a copy."""
-    for path in contents_of(folder):
+    return [read_sheet(path, encoding) for path in sheets_among(contents_of(folder))]
+
+
+def sheets_among(paths: list[Path]) -> list[Path]:
+    for path in paths:
         if path.suffix.lower() in UNREADABLE:
             raise CourseError(
                 f"{path} is not read. If it holds marks, save it as .xlsx in the same folder. "
                 "Then move it out of that folder."
             )
-    return [read_sheet(path, encoding) for path in sheets_in(folder)]
-
-
-def sheets_in(folder: Path) -> list[Path]:
-    return [p for p in contents_of(folder) if p.suffix.lower() in (".xlsx", ".xlsm", ".csv")]
+    return [path for path in paths if path.suffix.lower() in (".xlsx", ".xlsm", ".csv")]
 
 
 def read_sheet(path: Path, encoding: str | None) -> Sheet:

@@ -9,10 +9,11 @@ from course_lm.coursework.results.sheet_writer import TO_FILL_IN, WRAPPED
 from course_lm.coursework.spreadsheets import BOLD, CENTRED, as_bytes, put_row
 from course_lm.coursework.store.key import Key
 
-HOW_TO = """\
-One row for each paper. Type its version, and each final answer as the student wrote it, or - \
-where there is none. To give a mark of your own, type it in the shaded column: it counts in place \
-of the answer. An empty cell means not typed yet, and is never taken as 0."""
+HOW_TO = (
+    "One row for each paper. Type its version, and each final answer as the student wrote it, or a "
+    "dash where there is none. To give a mark of your own, type it in the shaded column: it counts "
+    "in place of the answer. An empty cell means not typed yet, and is never taken as 0."
+)
 HEADER_ROW = 3
 WIDTHS = {"student_id": 16, "name": 24, "version": 10, "comment": 40}
 EDGE = Border(right=Side("thin", "888888"))
@@ -26,10 +27,13 @@ def entry_sheet(key: Key) -> bytes:
     for number, question in enumerate(key.questions, start=1):
         first = len(header) + 1
         header += [*answer_columns(number, question), mark_column(number, question)]
-        titles[first, len(header)], marks[len(header)] = question.title, question.points
+        titles[first, len(header)], marks[len(header)] = (
+            f"{number}. {question.title}",
+            question.points,
+        )
     put_row(sheet, 1, [f"{key.title}. {HOW_TO}"])[0].alignment = WRAPPED
     sheet.merge_cells("A1:C2")
-    sheet.row_dimensions[1].height, sheet.row_dimensions[2].height = 45, 75
+    sheet.row_dimensions[1].height, sheet.row_dimensions[2].height = 45, 48
     for (first, last), title in titles.items():
         cell = put_row(sheet, 2, [*[""] * (first - 1), title])[-1]
         cell.alignment = Alignment(wrap_text=True, vertical="bottom", horizontal="center")
