@@ -129,8 +129,6 @@ class Run:
             is_settled = all(map(renew, renewals))
         for copy in self.ledger.copies:
             move_aside(copy)
-        if gone := self.before.keys() - {each.student.id for each in result.grades}:
-            self.notices.append(f"No sheet has a row any more for {list_some(sorted(gone))}.")
         where = "the entry sheets" if self.key.versions else str(self.marking)
         return Conclusion(result, views, list(dict.fromkeys(self.notices + views.notices)), where)
 

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
@@ -80,3 +82,14 @@ def fill_sheet(sheet: Worksheet, rows: Sequence[Sequence[object]]) -> None:
         longest = max(len(str(value or "")) for value in column)
         sheet.column_dimensions[cell.column_letter].width = min(longest, 60) + 4
     sheet.auto_filter.ref = sheet.dimensions
+
+
+def percent_cells(path: Path) -> set[tuple[int, float]]:
+    """Return the row and the value of each cell that a workbook shows as a percentage."""
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return set()
+    with warnings.catch_warnings(action="ignore"):  # about styles and the like
+        book = load_workbook(path, data_only=True, keep_links=False)
+    cells = (cell for sheet in book.worksheets for row in sheet.iter_rows() for cell in row)
+    numbers = (cell for cell in cells if isinstance(cell.value, int | float))
+    return {(cell.row, round(cell.value, 9)) for cell in numbers if "%" in cell.number_format}

@@ -4,10 +4,11 @@ import random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from course_lm.coursework.grade.grades import grade
 from course_lm.coursework.results.evidence import doubts_on_the_key, signs_of_copying
-from course_lm.coursework.store.facts import Facts, HandedIn
+from course_lm.coursework.store.facts import Facts, HandedIn, Script, SetVersion
 from course_lm.coursework.store.key import Entry, Key, Question
 
 NUMBERS = ["slope", "rse", "mean", "count"]
@@ -155,3 +156,27 @@ def test_the_evidence_is_in_the_report_and_the_notes_and_not_in_the_feedback(hw)
     assert f"are right for the data of {source}" in hw.page("report")
     assert "right for the data" not in hw.page(f"feedback/{copier}")
     assert "Check the key for more-trees: 6 of 6 give" in hw.said
+
+
+def test_a_ring_is_named_on_matches_that_would_prove_too_little_alone():
+    key = class_of(12, 5)
+    answers = {student: right(key, student) for student in key.students}
+    copied = {
+        "slope": [round(answers["s0"]["slope"][0], 2)],
+        "rse": [round(answers["s0"]["rse"][0], 1)],
+    }
+    answers["s1"] |= copied
+    assert signs_of_copying(key, graded(key, answers)) == {}
+    answers |= {student: answers[student] | copied for student in ("s2", "s3")}
+    assert set(signs_of_copying(key, graded(key, answers))) == {"s1", "s2", "s3"}
+
+
+def test_numbers_from_another_version_of_a_paper_are_named():
+    versions = class_of(2, 6)
+    key = replace(versions, students={}, versions=versions.students)
+    for count, expected in ((2, []), (3, ["ann"])):
+        answers = dict(list(right(versions, "s1").items())[:count])
+        facts = Facts(
+            {"a": Script("e", "", "s0", answers, about="ann"), "b": SetVersion("s0", about="ann")}
+        )
+        assert list(signs_of_copying(key, grade(key, facts).grades)) == expected

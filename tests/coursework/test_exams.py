@@ -5,6 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,9 +62,10 @@ def test_an_empty_cell_is_never_a_zero(exam):
         ({"Q3": "z"}, "q3 is 'z'"),
         ({PROOF: 41}, "is 41, which is not from 0 to 4"),
         ({PROOF: -1}, "is -1, which is not from 0 to 4"),
-        ({"student_id": "07"}, "no student '07'"),
+        ({"student_id": "070"}, "no student '070'"),
+        ({"student_id": "009"}, "'Ann Test' is 007, not 009"),
         ({"student_id": None}, "id is missing"),
-        ({"student_id": "008"}, "row 5: 008 is also in row 4"),
+        ({"student_id": 8, "name": None}, "row 5: 008 is also in row 4"),
     ],
 )
 def test_a_cell_that_cannot_be_read_is_named_with_its_row(exam, cells, message):
@@ -95,11 +97,9 @@ def test_markers_work_in_copies_by_student_or_by_question(exam):
     assert exam.grade("bo.xlsx proofs.xlsx") == exam.grade() == ["graded 7", "graded 8", "absent"]
     exam.type({"007": {PROOF: 3}, "008": {"Q1": 0}})
     assert exam.grade()[:2] == ["held", "held"]
-    assert "3 in entry and 1 in proofs" in exam.hw.said
+    assert "3 in exam/entry.xlsx and 1 in proofs.xlsx" in exam.hw.said
     assert "different answers to residual-of-a-flight" in exam.hw.said
-    exam.hw.run(
-        "decide exam 007 --question prove-least-squares-slope --points 2 --reason x --out out"
-    )
+    exam.hw.run("decide exam 007 --question Q4 --points 2 --reason x --out out")
     assert exam.hw.outcomes[0] == "graded 8"
 
 
@@ -126,6 +126,25 @@ def test_a_copy_beside_the_entry_sheet_is_never_passed_over(exam):
     assert "entry.ods is not read" in exam.hw.refusal(GRADE)
 
 
+def test_a_second_tab_that_differs_is_refused(exam):
+    exam.type({"007": exam.right(0) | {PROOF: 1}})
+    book = openpyxl.load_workbook("exam/entry.xlsx")
+    backup = book.copy_worksheet(book.active)
+    book.save("exam/entry.xlsx")
+    assert exam.grade()[0] == "graded 7"
+    backup["D4"] = 0
+    book.save("exam/entry.xlsx")
+    assert "tab 2, row 4: 007 is also in tab 1, row 4" in exam.hw.refusal(GRADE)
+
+
+def test_a_comma_before_three_digits_is_read_as_the_sheets_other_numbers_are(exam):
+    paper = exam.right(0)
+    exam.type(
+        {"007": paper | {"Q2 upper": f"{paper['Q2 upper']:.3f}".replace(".", ","), PROOF: "0,5"}}
+    )
+    assert exam.grade()[0] == "graded 6.5"
+
+
 def test_with_no_roster_an_id_that_is_corrected_leaves_no_ghost(set_exam):
     exam = set_exam()
     assert "Nothing has been typed" in exam.hw.refusal(GRADE)
@@ -134,7 +153,7 @@ def test_with_no_roster_an_id_that_is_corrected_leaves_no_ghost(set_exam):
     exam.type({"bbo": {"student_id": "bo"}})
     assert exam.grade() == ["graded 10", "graded 6"]
     assert exam.hw.gradebook.index.tolist() == ["ann", "bo"]
-    assert "any more for bbo" in exam.hw.said
+    assert "no longer has the papers of bbo" in exam.hw.said
 
 
 def test_an_exam_is_amended_on_the_papers_that_were_sat(exam):

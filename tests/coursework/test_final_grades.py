@@ -8,6 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from course_lm.cli import main
+
 TERM = """scale = {scale}
 [[part]]
 name = "Homework"
@@ -61,6 +63,8 @@ def term(hw, exam, resit="", homework="10,0", scale=20):
         ("25", "", "4.8,0", "49.4", "9.88", "0.6 below the pass mark."),
         ("40", "", "EX,10", "71", "14.2", "hw.csv: one: excused."),
         ("40", "", "EX,EX", "80", "16", ""),
+        ("20", "Not yet graded", "10,0", "", "", "resit.csv: mark: awaiting-marks."),
+        ("24.99", "", "5,0", "49.99", "9.99", "below the pass mark."),
         ("", "", "10,0", "", "", "exam.csv: mark: absent."),
         ("EX", "", "10,0", "", "", "exam.csv: mark: excused."),
         ("40", "", "10,-", "", "", "hw.csv: two: absent."),
@@ -96,10 +100,15 @@ def test_a_boundary_belongs_to_the_higher_letter_and_a_minimum_outranks_it(
         ("exam.csv", "Mark", "Marks", "no column 'mark'. Did you mean 'Marks'?"),
         ("resit.csv", "007,", "070,30", "070 is not in the class"),
         ("resit.csv", "007,", ",30", "no id, on line 2 is not in the class"),
-        ("term.toml", "weight = 30", "wieght = 30", "unknown field `wieght` - at `part[0]`"),
-        ("term.toml", "weight = 30", "weight = 0", "part[0].weight"),
+        ("term.toml", "weight = 30", "wieght = 30", "unknown field `wieght` - at `part 1`"),
+        ("term.toml", "weight = 30", "weight = 0", "part 1.weight"),
         ("term.toml", "drop_lowest = 1", "drop_lowest = 2", "from 0 to 1, not 2"),
-        ("term.toml", "minimum = 45", "minimum = 450", "part[1].minimum"),
+        ("term.toml", "minimum = 45", "minimum = 450", "part 2.minimum"),
+        ("term.toml", "minimum = 45", "minimum = 0.45", "write 45 for 45%"),
+        ("term.toml", "minimum = 45", "roster = 'r.csv'", "Put it above the first"),
+        ("term.toml", "scale = 20", "scale = { A = 0.85, F = 0 }", "write 85 for 85%"),
+        ("term.toml", "scale = 20", "scale = { 1.3 = 85, F = 0 }", '"1.3" in quotes'),
+        ("exam.csv", "Mark\n7;40\n8;50", "Mark;No\n7;40;8\n8;50;7", "name different students"),
         ("term.toml", "scale = 20", "scale = { A = 85, B = 70 }", "the lowest must be 0"),
         ("term.toml", '"one", out_of = 10', '"one"', "needs both a column and its out_of"),
         ("term.toml", '"two", out_of = 20', '"one", out_of = 20', "same assignment"),
@@ -125,6 +134,53 @@ def test_a_mistyped_id_is_named_and_so_is_the_student_who_lacks_the_mark(nothing
     said = hw.run(TOTALS)
     assert "not in the class: 70." in said
     assert "No total for 007." in said
+
+
+@pytest.fixture
+def project(nothing_assigned):
+    """Give the rows of a workbook. Return each student's total, or the refusal."""
+
+    def add_up(*rows, out_of=100, roster='roster = "roster.csv"'):
+        Path("roster.csv").write_text(
+            "student_id,name,mail\n1,Ann Test,a@x.org\n2,Bo Sample,b@x.org\n"
+        )
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        for cell in book.active["C"]:
+            cell.number_format = "0%" if isinstance(cell.value, float) else "General"
+        book.save("project.xlsx")
+        source = f'{{ file = "project.xlsx", column = "{rows[0][2]}", out_of = {out_of} }}'
+        Path("term.toml").write_text(
+            f'{roster}\n[[part]]\nname = "P"\nweight = 1\ngrades = [{source}]'
+        )
+        if main(TOTALS.split()):
+            return nothing_assigned.capsys.readouterr().err
+        return pd.read_csv("term.csv")["total"].tolist()
+
+    return add_up
+
+
+def test_a_table_is_read_as_a_spreadsheet_shows_it(project):
+    header = ["student_id", "name", "mark"]
+    assert project(header, [1, "", 0.755], [2, "", 50]) == [75.5, 50]
+    assert project(header, [1, "", 7], [2, "", 5], ["Average", "", 6], roster="") == [7, 5]
+    assert "105.0" in project(header, [1, "", 0.75], [2, "", 1.05])
+    assert "says 10.00, but out_of is 100" in project(["id", "x", "Grade/10.00"], [1, "", 7])
+
+
+@pytest.mark.parametrize("other", ["Sample, Bo", "B@x.org"])
+def test_an_id_beside_another_students_name_is_refused(project, other):
+    assert f"line 2: {other!r} is 2, not 1" in project(["student_id", "who", "mark"], [1, other, 7])
+
+
+def test_our_own_files_are_neither_a_table_of_marks_nor_the_output(hw):
+    hw.hand_in("007", "in/a", words="Not marked yet.")
+    hw.grade()
+    source = '{ file = "out/gradebook.csv", column = "total", out_of = 10 }'
+    Path("term.toml").write_text(f'[[part]]\nname = "P"\nweight = 1\ngrades = [{source}]')
+    assert "Give that folder" in hw.refusal(TOTALS)
+    assert "outside the folders" in hw.refusal("totals out --out hw/entry.xlsx")
 
 
 def test_a_resit_waits_for_a_first_sitting_that_is_not_marked_yet(set_exam):

@@ -604,7 +604,7 @@ class TestPapers:
         second = self.paper("jo.csv", "", {"pair": 0.5, "say": 1}, "A", pick="a")
         found = graded(first, second, key=self.EXAM)
         assert (found.status, found.total, found.work.comment) == ("graded", 8.5, "A\nB")
-        assert (found.scores[1].message, found.scores[1].sheet) == ("You took logs.", "jo")
+        assert (found.scores[1].message, found.scores[1].sheet) == ("You took logs.", "exam/jo.csv")
 
     def test_sheets_that_differ_hold_the_grade(self):
         both = [self.paper(pick="a"), self.paper("jo.csv", pick="b")]

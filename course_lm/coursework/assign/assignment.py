@@ -82,7 +82,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads("\n".join(text.splitlines()))
     except tomllib.TOMLDecodeError as error:
-        raise CourseError(f"{path} is not valid TOML: {error}.") from None
+        raise CourseError(
+            f'{path} is not valid TOML: {error}. Text, and a name such as "A+", needs quotes.'
+        ) from None
 
 
 def read_assignment(path: Path) -> Assignment:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from course_lm.coursework.collect.intake import KEPT
 from course_lm.coursework.collect.sheet_reader import as_text, tables_in
-from course_lm.coursework.grade.students import Students
+from course_lm.coursework.grade.students import Students, words_in
 from course_lm.coursework.store.facts import Facts, Script, SheetRead
 from course_lm.coursework.store.folders import id_fault, seen_from, sha256
 from course_lm.coursework.store.key import Key, Question
-from course_lm.errors import CourseError, raise_all, suggest
+from course_lm.errors import CourseError, list_choices, list_some, raise_all
+from course_lm.files import write_whole
 from course_lm.spellings import shows_mark, tidy, to_number
 from course_lm.teaching.exercises.check_table import Answer
 
@@ -40,46 +42,56 @@ def take_entries(path: Path, key: Key, facts: Facts, out: Path, encoding: str | 
     scripts = scripts_in(path, raw, sheet, key, Students(key, facts), encoding)
     earlier = {script.about for script in facts.every(Script) if script.sheet == sheet}
     scripts += [Script(sheet, about=name) for name in earlier - {each.about for each in scripts}]
+    standing = [
+        each for name in earlier for each in facts.said(Script, name) if each.sheet == sheet
+    ]
     if (read := SheetRead(sheet, sha256(raw))).fingerprint in facts.by_id:
-        standing = (
-            s for each in scripts for s in facts.said(Script, each.about) if s.sheet == sheet
-        )
         if all(replace(each, replaces=()) in scripts for each in standing):
             return []
         return [f"{path} is an older copy of that sheet, and is ignored. To use it, save it again."]
     facts.add(read)
+    write_whole(out / KEPT / f"{read.digest[:8]}-{path.name}", raw)
+    had_work = {each.about for each in standing if each.is_filled_in}
+    emptied = [each.about for each in scripts if each.about in had_work and not each.is_filled_in]
     for script in scripts:
         # A sheet that is gone may have been renamed, if this one answers all that it did.
         others = facts.standing(Script, script.about).items()
         gone = [n for n, each in others if not (out / each.sheet).exists() and script.covers(each)]
         facts.say(script, over=gone)
-    return []
+    if not emptied:
+        return []
+    return [
+        f"{path} no longer has the papers of {list_some(sorted(emptied))}. If another marker's copy "
+        f"has replaced it, take the earlier one from {out / KEPT}, and give it under its own name."
+    ]
 
 
 def scripts_in(
     path: Path, raw: bytes, sheet: str, key: Key, students: Students, encoding: str | None
 ) -> list[Script]:
-    scripts, faults = [], []
-    places: dict[str, str] = {}
-    for place, cells in rows_in(path, raw, key, encoding):
+    rows, faults = list(rows_in(path, raw, key, encoding)), []
+    texts = [cell.strip() for _, cells in rows for cell in cells.values() if isinstance(cell, str)]
+    marks = {mark for mark in ".," for text in texts if shows_mark(text, mark)}
+    found: dict[str, tuple[str, Script]] = {}
+    for place, cells in rows:
         try:
-            script = read_script(cells, sheet, key, students)
+            script = read_script(cells, "," if marks == {","} else ".", sheet, key, students)
         except CourseError as error:
             faults.append(f"{place}: {error}")
             continue
         if script.is_filled_in:
-            scripts.append(script)
-            if (first := places.setdefault(script.about.casefold(), place)) != place:
-                faults.append(f"{place}: {script.about} is also in {first}.")
+            first, same = found.setdefault(script.about.casefold(), (place, script))
+            if same != script:
+                faults.append(f"{place}: {script.about} is also in {first}, with other cells.")
     raise_all(f"{path} cannot be graded as it is, so nothing has changed.", faults)
-    return scripts
+    return [script for _, script in found.values()]
 
 
 def rows_in(path: Path, raw: bytes, key: Key, encoding: str | None) -> Iterator[tuple[str, Cells]]:
     numbered = list(enumerate(key.questions, start=1))
     known = {name.lower() for each in numbered for name in answer_columns(*each)}
     tables = tables_in(path, raw, encoding, "student_id")
-    for header, _, rows in tables:
+    for tab, (header, _, rows) in enumerate(tables, start=1):
         names = [name.lower() for name in header]
         for name in filter(re.compile(r"q\d").match, names):
             is_mark = (found := MARK_COLUMN.fullmatch(name)) and 0 < int(found[1]) <= len(numbered)
@@ -90,19 +102,21 @@ def rows_in(path: Path, raw: bytes, key: Key, encoding: str | None) -> Iterator[
                 )
         for number, row in rows:
             cells = zip(names, row, strict=False)
-            yield f"row {number}", {name: cell for name, cell in cells if as_text(cell).strip()}
+            place = f"tab {tab}, row {number}" if len(tables) > 1 else f"row {number}"
+            yield place, {name: cell for name, cell in cells if as_text(cell).strip()}
 
 
-def read_script(cells: Cells, sheet: str, key: Key, students: Students) -> Script:
+def read_script(cells: Cells, point: str, sheet: str, key: Key, students: Students) -> Script:
+    """``point`` is the decimal mark of a number that could have either, such as 1,250."""
     answers, marks = {}, {}
     for number, question in enumerate(key.questions, start=1):
         names = [name.lower() for name in answer_columns(number, question)]
         if any(name in cells for name in names):
-            answers[question.id] = read_answer(cells, names, question)
+            answers[question.id] = read_answer(cells, names, question, point)
     for name, cell in cells.items():
         if found := MARK_COLUMN.fullmatch(name):
             question, most = key.questions[int(found[1]) - 1], float(found[2])
-            if (mark := read_number(cell, name)) is not None and not 0 <= mark <= most:
+            if (mark := read_number(cell, name, point)) is not None and not 0 <= mark <= most:
                 raise CourseError(f"{name} is {mark:g}, which is not from 0 to {most:g}.")
             if mark is not None:
                 marks[question.id] = mark / (most or 1)
@@ -113,15 +127,22 @@ def read_script(cells: Cells, sheet: str, key: Key, students: Students) -> Scrip
     )
     script = Script(sheet, name, read_version(version, key), answers, marks, comment)
     return (
-        replace(script, about=identify(student, key, students)) if script.is_filled_in else script
+        replace(script, about=identify(student, name, key, students))
+        if script.is_filled_in
+        else script
     )
 
 
-def identify(typed: str, key: Key, students: Students) -> str:
+def identify(typed: str, name: str, key: Key, students: Students) -> str:
     """With no roster, an id is taken as it is typed."""
     if fault := id_fault(typed):
         raise CourseError(fault)
-    return students.require(typed).id if key.students else students.known_as(typed) or typed
+    if not key.students:
+        return students.known_as(typed) or typed
+    student, named = students.require(typed).id, students.by_words.get(words_in(name))
+    if named and student not in named:
+        raise CourseError(f"{name!r} is {min(named)}, not {student}. Was one column sorted alone?")
+    return student
 
 
 def read_version(typed: str, key: Key) -> str:
@@ -129,10 +150,10 @@ def read_version(typed: str, key: Key) -> str:
         return ""
     if code := key.version_called(typed):
         return code
-    raise CourseError(f"this exam has no version {typed!r}. {suggest('', key.versions)}")
+    raise CourseError(f"this exam has no version {typed!r}. {list_choices(key.versions)}")
 
 
-def read_answer(cells: Cells, names: list[str], question: Question) -> Answer:
+def read_answer(cells: Cells, names: list[str], question: Question, point: str) -> Answer:
     """An empty text stands for a question that the student left blank."""
     if absent := [name for name in names if name not in cells]:
         raise CourseError(f"{absent[0]} is empty. If the student gave no answer there, type -.")
@@ -142,16 +163,18 @@ def read_answer(cells: Cells, names: list[str], question: Question) -> Answer:
         if letter and letter not in question.form["labels"]:
             raise CourseError(f"{names[0]} is {typed!r}. Type one option's letter, or -.")
         return letter
-    numbers = [read_number(cells[name], name) for name in names]
+    numbers = [read_number(cells[name], name, point) for name in names]
     return numbers if any(number is not None for number in numbers) else ""
 
 
-def read_number(cell: object, name: str) -> float | None:
+def read_number(cell: object, name: str, point: str) -> float | None:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return float(cell)
     if (text := tidy(as_text(cell))) in NO_ANSWER:
         return None
-    mark = "," if shows_mark(text, ",") else "."
+    mark = "," if shows_mark(text, ",") else point if "," in text else "."
     if not re.fullmatch(rf"[-+−]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d\d?)?", text):
-        raise CourseError(f"{name} is {text!r}. Type one plain number, such as 1250.5, or -.")
+        raise CourseError(
+            f"{name} is {text!r}. Type one number, with a decimal point and no mark for thousands, or -."
+        )
     return to_number(text, mark)

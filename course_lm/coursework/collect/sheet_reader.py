@@ -74,7 +74,7 @@ def sheets_among(paths: list[Path]) -> list[Path]:
         if path.suffix.lower() in UNREADABLE:
             raise CourseError(
                 f"{path} is not read. If it holds marks, save it as .xlsx in the same folder. "
-                "Then move it out of that folder."
+                "Then move it away."
             )
     return [path for path in paths if path.suffix.lower() in (".xlsx", ".xlsm", ".csv")]
 

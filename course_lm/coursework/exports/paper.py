@@ -50,7 +50,9 @@ def write_exam(whole: Assignment, count: int, roster: Roster | None, out: Path) 
         assignment, key = exam_key(assignment, count, roster, out, notices)
         files, ours = print_exam(assignment, key, chromium, out), written_in(out)
         if (out / ENTRY).exists() and sha256((out / ENTRY).read_bytes()) != ours.get(ENTRY):
-            notices.append(f"{out / ENTRY} has been typed in, so it is left as it is.")
+            notices.append(
+                f"{out / ENTRY} has been typed in, so it is left as it is. Give any new student a row."
+            )
         else:
             files[ENTRY] = entry_sheet(key)
         if kept := write_views(out, files, ours):

@@ -1,7 +1,5 @@
 """Grade a paper exam from what its markers have typed."""
 
-import re
-
 from course_lm.coursework.grade.holds import Hold, set_points
 from course_lm.coursework.grade.scores import Outcome, Score, blank, by_marks, checked
 from course_lm.coursework.grade.work import Files, Work
@@ -67,4 +65,4 @@ def score_script(question: Question, student: str, version: Entry, facts: Facts)
 
 
 def sheet_name(script: Script) -> str:
-    return re.sub(r".*/|\.\w+$", "", script.sheet)
+    return script.sheet.replace("../", "")

@@ -67,9 +67,11 @@ class Students:
         return self.by_folded_id.get(alias.casefold()) or self.by_alias.get(alias.casefold())
 
     def require(self, typed: str) -> Student:
-        if (name := self.known_as(typed)) is None:
-            raise CourseError(f"There is no student {typed!r}. {suggest(typed, self.by_id)}")
-        return self.by_id[name]
+        """A spreadsheet may have dropped an id's leading zeros."""
+        padded = [name for name in self.by_id if name.lstrip("0") == typed]
+        if name := self.known_as(typed) or (padded[0] if len(padded) == 1 else None):
+            return self.by_id[name]
+        raise CourseError(f"There is no student {typed!r}. {suggest(typed, self.by_id)}")
 
     def trace(self, file: HandedIn) -> Traced:
         owner = self.by_variant.get(file.variant or "")

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -12,10 +12,13 @@ from course_lm.coursework.grade.grades import Grade
 from course_lm.coursework.grade.scores import Outcome
 from course_lm.coursework.store.key import Key, Question
 from course_lm.errors import list_some
-from course_lm.teaching.exercises.check_table import Row
+from course_lm.teaching.exercises.check_table import Row, matches
 
 FALSE_ALARMS = 0.001
-"""The chance that an honest class has anyone named for their numbers."""
+"""Numbers are named if an honest class would give such matches less often than this."""
+UNLIKELY = 0.05
+"""A match adds to the evidence if a class would have one like it less often than this."""
+FEWEST_ON_PAPER = 3
 PIECE = 15
 """Texts are compared by their runs of this many letters."""
 FEWEST_RARE_PIECES = 40
@@ -27,8 +30,8 @@ Given = tuple[str, list[float], Row]
 
 def signs_of_copying(key: Key, grades: list[Grade]) -> dict[str, list[str]]:
     """Return sentences, by student."""
-    signs = defaultdict(list)
-    for student, other, questions in copied_numbers(key, grades):
+    signs, find = defaultdict(list), from_other_versions if key.versions else copied_numbers
+    for student, other, questions in find(key, grades):
         signs[student].append(
             f"Check: the answers to {questions} are right for the data of {other}."
         )
@@ -55,25 +58,39 @@ def numbers_given(question: Question, place: int, grades: list[Grade]) -> list[G
 
 
 def copied_numbers(key: Key, grades: list[Grade]) -> Iterator[tuple[str, str, str]]:
-    """Multiply the chances of each pair's matches, allowing for every pair that could match."""
-    if key.versions:  # on paper, many students rightly share their data
-        return
-    chances: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for place, question in enumerate(key.questions):
+    """Multiply the chances of the matches with one student, allowing for all who could match."""
+    numeric = [(n, q) for n, q in enumerate(key.questions) if numbers_given(q, n, grades)]
+    chances: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    for place, question in numeric:
         for student, other, chance in matches_in(question, place, key, grades):
-            chances[student, other][question.id] = min(1, chance * len(key.questions))
-    for (student, other), each in chances.items():
-        if math.prod(each.values()) * len(key.students) ** 2 < FALSE_ALARMS:
-            yield student, other, ", ".join(each)
+            chances[other][student][question.id] = min(1, chance * len(numeric))
+    for other, by_student in chances.items():
+        odds = {s: math.prod(each.values()) * len(key.students) for s, each in by_student.items()}
+        unlikely = [student for student in odds if odds[student] < UNLIKELY]
+        if math.prod(odds[student] for student in unlikely) * len(key.students) < FALSE_ALARMS:
+            yield from ((student, other, ", ".join(by_student[student])) for student in unlikely)
+
+
+def from_other_versions(key: Key, grades: list[Grade]) -> Iterator[tuple[str, str, str]]:
+    """On paper, find several wrong numbers that are all right for one other version."""
+    for grade, (code, version) in product(grades, key.versions.items()):
+        wrong = [
+            s for s in grade.by_the_key if isinstance(s.answer, list) and s.outcome == Outcome.WRONG
+        ]
+        fitting = [
+            s.question.id
+            for s in wrong
+            if matches(version.checks[s.question.id][0], s.answer or "")
+        ]
+        if len(fitting) >= FEWEST_ON_PAPER:
+            yield grade.student.id, f"version {code}", ", ".join(fitting)
 
 
 def matches_in(
     question: Question, place: int, key: Key, grades: list[Grade]
 ) -> Iterator[tuple[str, str, float]]:
     """Yield who is wrong with whose right answer, and how likely that is by chance."""
-    if not (given := numbers_given(question, place, grades)):
-        return
-    names = np.array(list(key.students))
+    given, names = numbers_given(question, place, grades), np.array(list(key.students))
     right = np.array([entry.checks[question.id][0]["value"] for entry in key.students.values()])
     spread, grain = np.subtract(*np.percentile(right, [75, 25], axis=0)), grain_of(right)
     passed = {g.student.id for g in grades if g.by_the_key[place].outcome == Outcome.RIGHT}

@@ -1,5 +1,6 @@
 """One student's final grade, from the term's rules and their results. Nothing here opens a file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from course_lm.coursework.store.summary import Status
@@ -58,7 +59,15 @@ def on_the_scale(term: Term, total: float, may_pass: bool) -> float | str:
     if isinstance(term.scale, dict):
         reached = total + SLACK if may_pass else 0
         return next(letter for letter, limit in term.limits.items() if reached >= limit)
-    return round(total * term.scale / 100 + SLACK, 2) if may_pass else NOT_PASSED
+    limits = [limit * term.scale / 100 for limit in term.limits.values()]
+    return rounded(total * term.scale / 100, limits) if may_pass else NOT_PASSED
+
+
+def rounded(number: float, limits: Iterable[float]) -> float:
+    """Round to two decimals, but never up to a limit that the number has not reached."""
+    nearest = round(number + SLACK, 2)
+    is_flattered = any(number + SLACK < limit <= nearest + SLACK for limit in limits)
+    return round(nearest - 0.01, 2) if is_flattered else nearest
 
 
 def part_grade(part: Part, results: dict[Source, Result]) -> PartGrade:

@@ -1,6 +1,7 @@
 """How a term's grade is made up: from ``term.toml``, or from a list of folders."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,10 @@ from course_lm.errors import CourseError, require_count
 
 Positive = Annotated[float, Meta(gt=0, lt=1e9)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
+ADVICE = {
+    "unknown field `(scale|boundaries|roster|pass_mark)`": "Put it above the first [[part]].",
+    "got `object` - at `..(scale|boundaries)": 'Put a grade such as "1.3" in quotes.',
+}
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,6 +50,8 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         require_count("drop_lowest", self.drop_lowest, 0, len(self.grades) - 1)
+        if 0 < (self.minimum or 0) <= 1:
+            raise ValueError("minimum is in percent, so write 45 for 45%")
 
     @property
     def sources(self) -> list[Source]:
@@ -69,6 +76,8 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True):
         if len({part.name for part in self.parts}) < len(self.parts):
             raise ValueError("two parts have the same name")
         if isinstance(self.scale, dict):
+            if max(self.scale.values(), default=0) <= 1:
+                raise ValueError("boundaries are in percent, so write 85 for 85%")
             if 0 not in self.scale.values() or len(set(self.scale.values())) < len(self.scale):
                 raise ValueError(
                     "each letter needs a boundary of its own, and the lowest must be 0"
@@ -90,13 +99,12 @@ def read_term(path: Path) -> Term:
         if term.boundaries and term.scale != 100:
             raise CourseError(f"{path} has both a scale and boundaries. Remove one.")
         return replace(term, scale=term.boundaries, boundaries=None) if term.boundaries else term
-    except (msgspec.ValidationError, ValueError) as error:
-        if isinstance(error, CourseError):
-            raise
-        raise CourseError(
-            f"{path}: {str(error).replace('$.', '')}. Parts count from 0, and the settings of the "
-            "whole term stand above the first [[part]]."
-        ) from None
+    except CourseError:
+        raise
+    except ValueError as error:
+        fault = re.sub(r"part\[(\d+)\]", lambda n: f"part {int(n[1]) + 1}", str(error))
+        advice = next((advice for sign, advice in ADVICE.items() if re.search(sign, fault)), "")
+        raise CourseError(f"{path}: {fault.replace('$.', '')}. {advice}".strip()) from None
 
 
 def term_of(folders: list[Path], weights: list[float], drop: int) -> Term:

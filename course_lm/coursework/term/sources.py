@@ -2,11 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lm.coursework.assign.roster import ID_COLUMN, NOT_STUDENTS, read_roster
-from course_lm.coursework.lms.platform import PASSING_ID
+from course_lm.coursework.grade.students import ways_to_write, words_in
+from course_lm.coursework.lms.platform import PASSING_ID, as_number
+from course_lm.coursework.spreadsheets import percent_cells
+from course_lm.coursework.store.ledger import NAME as LEDGER
 from course_lm.coursework.store.ledger import read_summary
 from course_lm.coursework.store.summary import Status, Summary
 from course_lm.coursework.tables import EMAIL, Table, read_table
@@ -14,8 +18,16 @@ from course_lm.coursework.term.rules import Source, Term
 from course_lm.errors import CourseError, list_some, raise_all, suggest
 from course_lm.spellings import MISSING_AMONG_NUMBERS
 
-NO_MARK = {"", "absent", "abs", "a", "dns", "not yet graded", *MISSING_AMONG_NUMBERS}
-EXCUSED = {"ex", "excused", "exempt"}
+NO_MARK = {"", "absent", "abs", "a", "dns", *MISSING_AMONG_NUMBERS}
+WORDS = {
+    **dict.fromkeys(NO_MARK, Status.ABSENT),
+    **dict.fromkeys(["ex", "excused", "exempt"], Status.EXCUSED),
+    **dict.fromkeys(["not yet graded", "requires grading", "pending"], Status.AWAITING_MARKS),
+}
+OF_THE_CLASS = re.compile(
+    r"(?i)(?:overall |group |class )?(?:average|mean|median|total|sum|sd|m(?:ax|in)(?:imum)?)"
+)
+STATED_MAXIMUM = re.compile(r"(?i)(?:/|\bof|\bmax\.?:?) ?(\d+(?:[.,]\d+)?)\)?$")
 MARK = re.compile(r"(-?\d+(?:[.,]\d*)?|[.,]\d+) ?(?:(%)|/ ?(\d+(?:[.,]\d+)?))?")
 
 
@@ -40,10 +52,13 @@ class Marks:
     results: dict[Source, dict[str, Result]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     by_alias: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    by_name: dict[tuple[str, ...], set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def enrol(self, student: str, name: str, aliases: list[str]) -> None:
         student = self.who_is(student, *aliases, is_exact=True) or student
         self.names[student] = self.names.get(student) or name
+        for words in ways_to_write(name):
+            self.by_name[words].add(student)
         for alias in (student, *aliases):
             self.by_alias[alias.casefold()].add(student)
         self.by_alias[f"0*{student.lstrip('0')}"].add(student)
@@ -60,7 +75,7 @@ def gather(term: Term, root: Path) -> Marks:
     firsts = [source for part in term.parts for source in part.sources]
     every = [*firsts, *(source for part in term.parts for source in part.resits)]
     books, marks = read_books(every, root), Marks()
-    tables = {s: read_table(root / s.file, s.encoding, s.sheet) for s in every if s.column}
+    tables = {source: table_of(source, root) for source in every if source.column}
     if term.roster:
         for student, details in read_roster(root / term.roster).students.items():
             marks.enrol(student, details["name"], list(filter(EMAIL.fullmatch, details.values())))
@@ -86,7 +101,7 @@ def read_books(sources: list[Source], root: Path) -> dict[Source, Summary]:
         if not source.column:
             if path.is_file():
                 raise CourseError(
-                    f'{path} is a file. For a table of marks, write {{ file = "{source.file}", '
+                    f'{path} is a file, not a folder of grades. For a table of your own, write {{ file = "{source.file}", '
                     'column = "mark", out_of = 50 } in a term file.'
                 )
             book = books[source] = read_summary(path)
@@ -109,6 +124,19 @@ def read_books(sources: list[Source], root: Path) -> dict[Source, Summary]:
     return books
 
 
+def table_of(source: Source, root: Path) -> Table:
+    """Return it with percentages as a spreadsheet shows them, not as the shares that it stores."""
+    path = root / source.file
+    if (path.parent / LEDGER).is_file():  # whose totals need not be final
+        raise CourseError(f"{path} lies in a folder of grades. Give that folder, with no column.")
+    table, shares = read_table(path, source.encoding, source.sheet), percent_cells(path)
+    for row, line in zip(table.rows, table.lines, strict=True):
+        for place, cell in enumerate(row):
+            if (share := as_number(cell)) is not None and (line, round(share, 9)) in shares:
+                row[place] = f"{100 * share:.7f}%"
+    return table
+
+
 Said = tuple[list[str], Result]
 """What a source calls a student, and their result."""
 
@@ -125,7 +153,7 @@ def lines_of(book: Summary) -> list[Said]:
 def enrol_from(table: Table, source: Source, marks: Marks) -> None:
     ids, names = id_place(table, source, marks), table.name_place
     for row in table.rows:
-        if row[ids] and not marks.who_is(row[ids]):
+        if row[ids] and not marks.who_is(row[ids]) and is_a_students(row, ids, marks):
             marks.enrol(row[ids], "" if names in (None, ids) else row[names or 0], [])
 
 
@@ -140,7 +168,15 @@ def id_place(table: Table, source: Source, marks: Marks) -> int:
     }
     if not any(known.values()):
         raise CourseError(f"{table.name} has no column of the class's ids. Name it with id_column.")
-    return max(known, key=known.__getitem__)
+    best = max(known, key=known.__getitem__)
+    for other in (place for place in known if 2 * known[place] > known[best]):
+        pairs = ((marks.who_is(row[best]), marks.who_is(row[other])) for row in table.rows)
+        if any(one and two and one != two for one, two in pairs):
+            raise CourseError(
+                f"In {table.name}, the columns {table.header[best]!r} and {table.header[other]!r} "
+                "name different students. Correct that, or name the right one with id_column."
+            )
+    return best
 
 
 def place_of(table: Table, column: str) -> int:
@@ -154,14 +190,18 @@ def place_of(table: Table, column: str) -> int:
 def rows_of(table: Table, source: Source, marks: Marks) -> list[Said]:
     ids, place = id_place(table, source, marks), place_of(table, source.column)
     said, faults, out_of = [], [], source.out_of or 1
+    stated = STATED_MAXIMUM.search(table.header[place])
+    if stated and float(stated[1].replace(",", ".")) != out_of:
+        raise CourseError(f"The header of {source} says {stated[1]}, but out_of is {out_of:g}.")
     for row, line in zip(table.rows, table.lines, strict=True):
         try:
-            if not NOT_STUDENTS & set(row):
+            if is_a_students(row, ids, marks):
+                faults += [f"line {line}: {fault}" for fault in contradictions(row, ids, marks)]
                 said.append(([row[ids] or f"no id, on line {line}"], result_in(row[place], out_of)))
         except ValueError:
             mark = f"the mark of {row[ids] or 'no id'}, {row[place]!r}"
             faults.append(f"line {line}: {mark}, is not a number from 0 to {out_of:g}.")
-    raise_all(f"{source} has marks that cannot count. Correct them, or out_of.", faults)
+    raise_all(f"{source} has rows that cannot count.", faults)
     percents = [result.percent for _, result in said if result.percent]
     if out_of >= 10 and len(percents) > 1 and max(percents) * out_of <= 100:
         raise CourseError(
@@ -171,10 +211,30 @@ def rows_of(table: Table, source: Source, marks: Marks) -> list[Said]:
     return said
 
 
+def is_a_students(row: list[str], ids: int, marks: Marks) -> bool:
+    """A row such as "Average" is not."""
+    labels = (row[ids], "" if row[ids] else next(filter(None, row)))
+    is_a_summary = any(map(OF_THE_CLASS.fullmatch, labels)) and not marks.who_is(row[ids])
+    return not is_a_summary and NOT_STUDENTS.isdisjoint(row)
+
+
+def contradictions(row: list[str], ids: int, marks: Marks) -> Iterator[str]:
+    """Find a name or an address that is another student's than the id's."""
+    student = marks.who_is(row[ids])
+    for cell in row:
+        named = (
+            marks.by_alias.get(cell.casefold())
+            if "@" in cell
+            else marks.by_name.get(words_in(cell))
+        )
+        if student and named and student not in named:
+            yield f"{cell!r} is {min(named)}, not {student}. Correct it, or name the id_column."
+
+
 def result_in(cell: str, out_of: float) -> Result:
     """Read 41, 41,5, 41/50 or 82%."""
-    if cell.lower() in NO_MARK | EXCUSED:
-        return Result(None, Status.EXCUSED if cell.lower() in EXCUSED else Status.ABSENT)
+    if cell.lower() in WORDS:
+        return Result(None, WORDS[cell.lower()])
     if not (found := MARK.fullmatch(cell)):
         raise ValueError
     mark, most = (float(text.replace(",", ".")) for text in (found[1], found[3] or repr(out_of)))

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from course_lm.coursework.spreadsheets import as_csv, as_workbook
 from course_lm.coursework.store.folders import write_unless_changed
-from course_lm.coursework.term.finals import NEAR, Final, final_grade
+from course_lm.coursework.store.key_file import NAME as KEY
+from course_lm.coursework.store.ledger import NAME as LEDGER
+from course_lm.coursework.term.finals import NEAR, Final, final_grade, rounded
 from course_lm.coursework.term.rules import Source, Term
 from course_lm.coursework.term.sources import Marks, Result, gather
 from course_lm.errors import CourseError, list_some
@@ -20,15 +22,19 @@ def write_totals(term: Term, root: Path, out: Path) -> list[str]:
         for part in term.parts
         for source in (*part.sources, *part.resits)
     )
+    is_among_grades |= (out.parent / KEY).exists() or (out.parent / LEDGER).exists()
     if out.suffix.lower() not in (".csv", ".xlsx") or is_among_grades:
         raise CourseError(
-            "--out must be a .xlsx or .csv file of its own, outside the folders of grades."
+            "--out must be a .xlsx or .csv file of its own, outside the folders of keys and grades."
         )
     marks = gather(term, root)
     finals = {student: final_grade(term, results_of(student, marks)) for student in marks.names}
     sheets = {"Term": main_table(term, marks, finals)}
     if has_named_parts(term):
-        sheets |= {"Near a boundary": near_table(marks, finals), "Rules": rules_table(term, marks)}
+        sheets |= {
+            "Near a boundary": near_table(term, marks, finals),
+            "Rules": rules_table(term, marks),
+        }
     is_workbook = out.suffix.lower() == ".xlsx"
     write_unless_changed(out, as_workbook(sheets) if is_workbook else as_csv(sheets["Term"]))
     return [*marks.notices, *remarks_on(term, finals)]
@@ -47,24 +53,38 @@ def main_table(term: Term, marks: Marks, finals: dict[str, Final]) -> Rows:
     parts = [f"{part.name} (%)" for part in term.parts]
     header = ["grade", *parts] if has_named_parts(term) else []
     rows: Rows = [["student_id", "name", "total", *header, *map(str, marks.results), "notes"]]
+    limits = term.limits.values() if header else ()
     for student, final in finals.items():
-        made_of = [final.grade, *(shown(part.percent) for part in final.parts)] if header else []
+        pairs = zip(final.parts, term.parts, strict=True)
+        made_of = (
+            [final.grade, *(shown(own.percent, part.minimum or 0) for own, part in pairs)]
+            if header
+            else []
+        )
         given = (shown(own.get(student, Result()).percent) for own in marks.results.values())
         near = [f"{gap}." for gap in final.near] if header else []
         who = [student, marks.names[student]]
-        rows.append([*who, shown(final.total), *made_of, *given, " ".join(final.notes + near)])
+        rows.append(
+            [*who, shown(final.total, *limits), *made_of, *given, " ".join(final.notes + near)]
+        )
     return rows
 
 
-def shown(percent: float | None) -> float | None:
-    return None if percent is None else round(percent + 1e-9, 2)
+def shown(percent: float | None, *limits: float) -> float | None:
+    return None if percent is None else rounded(percent, limits)
 
 
-def near_table(marks: Marks, finals: dict[str, Final]) -> Rows:
+def near_table(term: Term, marks: Marks, finals: dict[str, Final]) -> Rows:
     near = sorted((s for s in finals if finals[s].near), key=lambda s: -(finals[s].total or 0))
     header: list[object] = ["student_id", "name", "total", "grade", "in percentage points"]
     rows: Rows = [
-        [s, marks.names[s], shown(finals[s].total), finals[s].grade, "; ".join(finals[s].near)]
+        [
+            s,
+            marks.names[s],
+            shown(finals[s].total, *term.limits.values()),
+            finals[s].grade,
+            "; ".join(finals[s].near),
+        ]
         for s in near
     ]
     return [header, *rows]
@@ -93,6 +113,9 @@ def spell(source: Source) -> str:
 
 
 def remarks_on(term: Term, finals: dict[str, Final]) -> Iterator[str]:
+    whole = round(sum(part.weight for part in term.parts), 6)
+    if whole not in (1, 100):
+        yield f"The weights add up to {whole:g}, so each counts as its share of that."
     if undecided := [student for student, final in finals.items() if final.total is None]:
         yield f"No total for {list_some(undecided, 30)}. The column of notes says why."
     for place, part in enumerate(term.parts if has_named_parts(term) else ()):
