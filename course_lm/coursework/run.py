@@ -160,9 +160,11 @@ class Run:
         for sent in views.upload.sent if views.upload else []:
             self.facts.add(sent)
         lines = lines_of(self.key, self.facts, result.grades)
-        text = ledger.as_text(self.facts, Summary(self.key.stamp, self.key.out_of, lines, sources))
+        summary = Summary(self.key.stamp, self.key.out_of, lines, sources, self.key.amendments)
+        paths = (self.out / ledger.NAME, self.out / ledger.LAST)
+        stored = dict.fromkeys(paths, ledger.as_text(self.facts, summary))
         ours = written_in(self.out) or migrations.written_before(self.out)
-        if kept := write_views(self.out, views.files, ours, {self.out / ledger.NAME: text}):
+        if kept := write_views(self.out, views.files, ours, stored):
             self.notices.append(f"Files that may hold your changes are kept as {list_some(kept)}.")
 
 

@@ -393,3 +393,39 @@ def test_a_damaged_ledger_is_named(hw, damage):
     ledger = Path("out/ledger.json")
     ledger.write_text(json.dumps(json.loads(ledger.read_text()) | damage))
     assert "ledger.json is damaged" in hw.refusal(GRADE)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_older_ledger_or_none_in_its_place_loses_no_decision(hw, is_deleted):
+    hw.hand_in("007", "in/a", choice="c")
+    hw.grade()
+    older = Path("out/ledger.json").read_bytes()
+    hw.decide("007 --total 0.5 --reason copied")
+    Path("out/ledger.json").unlink() if is_deleted else Path("out/ledger.json").write_bytes(older)
+    assert "Run course-lm grade" in hw.refusal("totals out --out term.csv")
+    assert hw.grade()[0] == "overridden 0.5"
+
+
+def test_a_key_from_before_an_amendment_is_refused(hw):
+    hw.hand_in("007", "in/a", choice="c")
+    shutil.copytree("hw", "laptop")
+    hw.edit("a.toml", "points = 4", "points = 8")
+    hw.run("amend hw a.toml")
+    hw.grade()
+    assert "older key" in hw.refusal("grade laptop --out out")
+
+
+def test_an_older_file_does_not_replace_a_newer_one_unasked(hw):
+    hw.hand_in("007", "in/a", choice="c")
+    hw.grade()
+    os.utime(hw.hand_in("007", "in/a", choice="a"), (1e9, 1e9))
+    assert hw.grade()[0] == "duplicate"
+
+
+def test_a_sheet_in_a_folder_of_its_own_and_a_penalty_as_a_share_are_refused(hw):
+    hw.hand_in("007", "in/a", words="Words.")
+    hw.grade()
+    assert "from 1 to 100" in hw.refusal(f"{GRADE} --late-penalty 0.2")
+    Path("out/marking/from Lou").mkdir()
+    hw.mark({"007": 3}, save_as="out/marking/from Lou/lou.xlsx")
+    assert "lou.xlsx is not read" in hw.refusal(GRADE)

@@ -163,7 +163,7 @@ def test_a_ring_is_named_on_matches_that_would_prove_too_little_alone():
     answers = {student: right(key, student) for student in key.students}
     copied = {
         "slope": [round(answers["s0"]["slope"][0], 2)],
-        "rse": [round(answers["s0"]["rse"][0], 1)],
+        "rse": [round(answers["s0"]["rse"][0], 2)],
     }
     answers["s1"] |= copied
     assert signs_of_copying(key, graded(key, answers)) == {}

@@ -116,7 +116,7 @@ def test_two_markers_can_share_a_question_and_a_deleted_sheet_loses_no_mark(writ
     assert "Good." in written.page("feedback/008")
     written.mark({"007": None})
     assert written.grade()[0] == "awaiting-marks 0"
-    assert "the mark of 007, 25%, was removed" in written.said
+    assert "the mark of 007, 1, was removed" in written.said
 
 
 def test_the_marker_sees_only_that_questions_plots_and_only_as_pictures(hw):
@@ -276,6 +276,7 @@ def test_solutions_are_given_only_when_asked_for_and_are_each_students_own(writt
     assert shows_answer("007", "007")
     assert not shows_answer("007", "008")
     assert "fit.residuals" in written.page("feedback/007")
+    assert "Worked solution" not in written.page("feedback/009")  # who may yet hand in
     written.grade("--no-solutions")
     assert not shows_answer("007", "007")
 

@@ -461,6 +461,42 @@ class TestLateness:
         assert self.timed(replace(RIGHT, path="in/x_1_2_hw"), table, self.PENALTY) == ("", 5, 0)
         assert self.timed(RIGHT, WRONG, Replaced("two", "one"), self.PENALTY) == ("", 5, 0)
 
+    def test_an_extension_counts_and_one_that_is_gone_again_is_a_doubt(self):
+        facts = facts_of(RIGHT, self.PENALTY)
+        for is_late, expected in ((True, 4), (False, 5), (True, None)):
+            facts.say(PlatformTiming(is_late, "9:00", about="one"))
+            assert graded(facts).total == expected
+
+    def test_work_that_only_the_platform_has_is_no_zero(self):
+        facts = facts_of(self.IN_CANVAS)
+        assert outcome(facts) == ("missing", 0)
+        facts.say(replace(self.IN_CANVAS, stamp="9:00"))
+        facts.say(self.IN_CANVAS)  # from an older table
+        reason = "The platform shows work of theirs, but no file was given. Download it."
+        assert holds(facts) == [(reason, TOTAL, "--excused")]
+
+    def test_a_hand_in_that_is_none_of_the_files_holds_the_grade(self):
+        def shown(stamp, *more):
+            timing = PlatformTiming(False, "9:00", about="one")
+            return facts_of(RIGHT, timing, replace(self.IN_CANVAS, stamp=stamp), *more)
+
+        assert outcome(shown("9:00")) == outcome(shown("")) == ("graded", 5)
+        reason = (
+            "The platform shows a hand-in of 9:30, which is not the notebook that was graded. "
+            "Download both afresh or, to go by this one, say when it came."
+        )
+        damaged = [PDF, PlatformTiming(False, "9:30", about="pdf")]
+        assert holds(shown("9:30", *damaged)) == [(reason, "--on-time", "--late")]
+        assert outcome(decided(shown("9:30"), is_late=False)) == ("graded", 5)
+        earlier = [WRONG, Replaced("two", "one"), PlatformTiming(False, "8:00", about="two")]
+        assert outcome(shown("8:00", *earlier)) == ("graded", 5)
+        unstamped = [
+            RIGHT,
+            PlatformTiming(False, "", about="one"),
+            replace(self.IN_CANVAS, stamp="9"),
+        ]
+        assert outcome(*unstamped) == ("graded", 5)
+
     def test_two_penalties_hold_only_late_work(self):
         both = [RIGHT, self.PENALTY, LatePenalty(50)]
         assert outcome(*both) == ("graded", 5)

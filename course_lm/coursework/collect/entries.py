@@ -61,8 +61,8 @@ def take_entries(path: Path, key: Key, facts: Facts, out: Path, encoding: str | 
     if not emptied:
         return []
     return [
-        f"{path} no longer has the papers of {list_some(sorted(emptied))}. If another marker's copy "
-        f"has replaced it, take the earlier one from {out / KEPT}, and give it under its own name."
+        f"{path} no longer has the papers of {list_some(sorted(emptied))}. If another marker's "
+        f"copy has replaced it, give the earlier one, from {out / KEPT}, under its own name."
     ]
 
 
@@ -175,6 +175,7 @@ def read_number(cell: object, name: str, point: str) -> float | None:
     mark = "," if shows_mark(text, ",") else point if "," in text else "."
     if not re.fullmatch(rf"[-+−]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d\d?)?", text):
         raise CourseError(
-            f"{name} is {text!r}. Type one number, with a decimal point and no mark for thousands, or -."
+            f"{name} is {text!r}. Type one number, such as 1250.5, with no mark for "
+            "thousands, or -."
         )
     return to_number(text, mark)

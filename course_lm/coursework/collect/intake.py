@@ -122,7 +122,10 @@ def replacements(
     for old in gone:
         if senders := students.trace(old).senders:
             as_good = [new for new in by_senders[senders] if worth_of(new) >= worth_of(old)]
-            yield from (Replaced(old.digest, new.digest) for new in as_good)
+            for new in as_good:
+                yield Replaced(old.digest, new.digest)
+                if new.time < old.time:  # perhaps an earlier download, so both stay and are held
+                    yield Replaced(new.digest, old.digest)
         elif old.location in by_location:
             yield Replaced(old.digest, by_location[old.location].digest)
 

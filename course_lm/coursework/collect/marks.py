@@ -147,14 +147,16 @@ def record(
     if any(agree(mark, each) for each in own.values()):
         return []
     if not joined.isdisjoint(own):  # the sheet was saved without knowing of that mark
-        earlier = (each for each in facts.words[mark.about].values() if isinstance(each, Mark))
+        earlier = facts.ever(Mark, mark.about)
         if mark.share is not None and not any(agree(mark, each) for each in earlier):
             facts.add(mark)
     elif mark.share is not None:
         facts.say(mark, over=[n for n, each in standing.items() if each.sheet not in shown_in])
     elif own or mark.comment:
         facts.say(mark)
-        was = [f"{each.share:.0%}" for each in own.values() if each.share is not None]
+        was = [
+            f"{each.share * (row.out_of or 1):g}" for each in own.values() if each.share is not None
+        ]
         return [f"{row.place}: the mark of {row.student}, {share}, was removed." for share in was]
     return []
 

@@ -15,7 +15,7 @@ from openpyxl.cell import Cell, MergedCell
 from course_lm.coursework.spreadsheets import as_typed
 from course_lm.coursework.store.migrations import is_first_sheet
 from course_lm.errors import CourseError
-from course_lm.files import contents_of
+from course_lm.files import contents_of, files_under
 from course_lm.reading.source import as_utf8
 from course_lm.reading.workbook import require_small
 
@@ -66,6 +66,9 @@ class Sheet:
 
 def read_sheets(folder: Path, encoding: str | None) -> list[Sheet]:
     """Every sheet in the folder is read, so several markers can each work in a copy."""
+    inner = (p for p in contents_of(folder) if p.is_dir() and p.name not in ("earlier", "answers"))
+    if stray := sheets_among([path for each in inner for path in files_under(each)]):
+        raise CourseError(f"{stray[0]} is not read. If it holds marks, move it into {folder}.")
     return [read_sheet(path, encoding) for path in sheets_among(contents_of(folder))]
 
 

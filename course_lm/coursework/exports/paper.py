@@ -51,7 +51,7 @@ def write_exam(whole: Assignment, count: int, roster: Roster | None, out: Path) 
         files, ours = print_exam(assignment, key, chromium, out), written_in(out)
         if (out / ENTRY).exists() and sha256((out / ENTRY).read_bytes()) != ours.get(ENTRY):
             notices.append(
-                f"{out / ENTRY} has been typed in, so it is left as it is. Give any new student a row."
+                f"{out / ENTRY} has been typed in, so it is left as it is. Add any new row."
             )
         else:
             files[ENTRY] = entry_sheet(key)

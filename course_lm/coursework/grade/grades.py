@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from course_lm.coursework.grade.decisions import conflicts, doubts_on_total, with_decided_points
 from course_lm.coursework.grade.holds import Hold, set_points
-from course_lm.coursework.grade.lateness import Lateness, lateness_of
+from course_lm.coursework.grade.lateness import Lateness, lateness_of, unseen_work
 from course_lm.coursework.grade.scores import Outcome, Score, blank, score
 from course_lm.coursework.grade.scripts import find_script, score_script
 from course_lm.coursework.grade.students import Student, Students
@@ -75,6 +75,7 @@ def grade_one(key: Key, facts: Facts, students: Students, student: Student, work
     if work.status == Status.ABSENT and not is_complete:
         return replace(so_far, status=work.status)
     holds = [each.hold for each in scores if each.hold and each.question.points]
+    holds += filter(None, [unseen_work(student.id, work, facts)])
     penalties = {word.percent for word in facts.said(LatePenalty)}
     if lateness == Lateness.UNKNOWN and any(penalties):
         holds.append(Hold(doubt, ("--late", "--on-time")))

@@ -2,10 +2,12 @@
 
 from enum import StrEnum
 
+from course_lm.coursework.grade.holds import SET_TOTAL, Hold
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.grade.work import Work
 from course_lm.coursework.lms import sender_of
 from course_lm.coursework.store.facts import (
+    Account,
     Download,
     Facts,
     HandedIn,
@@ -13,6 +15,7 @@ from course_lm.coursework.store.facts import (
     SetLate,
     Timing,
 )
+from course_lm.coursework.store.summary import Status
 
 
 class Lateness(StrEnum):
@@ -21,6 +24,25 @@ class Lateness(StrEnum):
     ON_TIME = ""
     LATE = "yes"
     UNKNOWN = "unknown"
+
+
+def unseen_work(student: str, work: Work, facts: Facts) -> Hold | None:
+    """Notice a hand-in that the platform shows, and that none of the files is."""
+    if work.status == Status.MISSING and any(each.stamp for each in facts.ever(Account, student)):
+        reason = "The platform shows work of theirs, but no file was given. Download it."
+        return Hold(reason, (SET_TOTAL, "--excused"))
+    if not work.file or facts.said(SetLate, student):
+        return None
+    timings = (facts.said(PlatformTiming, f.digest) for f in (*work.counted, *work.files.replaced))
+    stamps = {word.stamp for words in timings for word in words} - {""}
+    for account in facts.said(Account, student):
+        if stamps and account.stamp and account.stamp not in stamps:
+            reason = (
+                f"The platform shows a hand-in of {account.stamp}, which is not the notebook that "
+                "was graded. Download both afresh or, to go by this one, say when it came."
+            )
+            return Hold(reason, ("--on-time", "--late"))
+    return None
 
 
 def lateness_of(student: str, work: Work, facts: Facts, students: Students) -> tuple[Lateness, str]:
@@ -43,6 +65,9 @@ def said_of(copies: list[HandedIn], facts: Facts, students: Students) -> set[boo
     if by_instructor := {word.is_late for f in copies for word in facts.said(Timing, f.digest)}:
         return by_instructor
     by_platform = {word.is_late for f in copies for word in facts.said(PlatformTiming, f.digest)}
+    earlier = {word.is_late for f in copies for word in facts.ever(PlatformTiming, f.digest)}
+    if False in earlier - by_platform:  # an extension is gone, or the last table is an old one
+        return {True, False}
     for sender in filter(None, (sender_of(file.path) for file in copies)):
         # A name is the platform's word only if its number is that of a student there, or hidden.
         if sender.is_late is not None and (students.known_as(sender.number) or not sender.number):

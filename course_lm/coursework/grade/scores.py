@@ -7,7 +7,7 @@ from course_lm.coursework.grade.holds import Hold, set_points
 from course_lm.coursework.store.facts import Earned, Facts, HandedIn, Mark, digest_of, reference
 from course_lm.coursework.store.key import Entry, Question
 from course_lm.teaching.exercises.answers import spell_answer
-from course_lm.teaching.exercises.check_table import Answer, look_up, matches, share_earned
+from course_lm.teaching.exercises.check_table import Answer, first_match, look_up, share_earned
 
 
 class Outcome(StrEnum):
@@ -102,7 +102,7 @@ def checked(question: Question, answer: Answer, entry: Entry) -> Score:
     form, rows = question.form, entry.checks[question.id]
     verdict, message = look_up(form, rows, answer, question.hint)
     share = share_earned(form, rows, answer, question.partial)
-    known = next((row["message"] for row in rows if matches(row, answer)), message)
+    known = row["message"] if (row := first_match(rows, answer)) else message
     slip = known if verdict in (Outcome.SLIP, Outcome.CLOSE) else ""
     text = spell_answer(form, answer)
     return Score(question, Outcome(verdict), share, message, answer, text, slip=slip)

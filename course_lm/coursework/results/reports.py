@@ -40,16 +40,12 @@ class Feedback:
     def page(self, grade: Grade, on_platform: str = "") -> str:
         """``on_platform`` is the same grade on a platform's scale."""
         solutions = []
-        if self.with_solutions and not grade.holds and (entry := solved_for(grade, self.key)):
+        # Someone who has handed nothing in may have an extension.
+        if self.with_solutions and not grade.holds and (entry := grade.work.solved):
             solutions = [worked_solution(question, entry) for question in self.key.questions]
         return PAGES.get_template("feedback.html").render(
             key=self.key, grade=grade, scaled=on_platform, solutions=solutions
         )
-
-
-def solved_for(grade: Grade, key: Key) -> Entry | None:
-    """Someone who did not sit an exam has no version of it."""
-    return grade.work.solved or (None if key.versions else grade.student.entry)
 
 
 def worked_solution(question: Question, entry: Entry) -> Markup:

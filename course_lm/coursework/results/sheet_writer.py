@@ -22,7 +22,7 @@ WRAPPED = Alignment(wrap_text=True, vertical="top")
 TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
 LINK = Font("Calibri", 11, color="0563C1", underline="single")
 RULED = Border(bottom=Side("thin", "BBBBBB"))
-UNRECORDED = "These students typed something under the question, but recorded no answer."
+UNRECORDED = "These students worked on the question, but recorded no answer, or more than one."
 TALLEST = 400  # in points; a spreadsheet allows little more
 
 

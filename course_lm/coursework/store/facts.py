@@ -341,6 +341,10 @@ class Facts:
         words = sorted(self.words[about].items())
         return {n: word for n, word in words if isinstance(word, kind) and n not in self.replaced}
 
+    def ever(self, kind: type[W], about: str) -> list[W]:
+        """Return the words that have been replaced too."""
+        return [word for word in self.words[about].values() if isinstance(word, kind)]
+
     def said(self, kind: type[W], about: str = "") -> list[W]:
         return list(self.standing(kind, about).values())
 

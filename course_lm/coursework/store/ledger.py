@@ -17,6 +17,8 @@ from course_lm.files import contents_of
 
 FORMAT = 2
 NAME = "ledger.json"
+LAST = ".last-ledger"
+"""The ledger as it was last written, so that an older one put in its place loses no fact."""
 MARKING = "marking"
 
 
@@ -38,7 +40,7 @@ class Ledger:
 def read_ledger(out: Path, key: Key, key_folder: Path) -> Ledger:
     """Join the ledger with any copy that a sync tool has left beside it."""
     copies, found, summary = copies_of(out / NAME), [], migrations.summary_without_ledger(out)
-    for path in filter(Path.is_file, [*copies, out / NAME]):
+    for path in filter(Path.is_file, [*copies, out / NAME, *other_last(out)]):
         with damage_in(path):
             stored = migrations.stored_in(path, FORMAT)
             if stored["format"] < FORMAT:
@@ -48,6 +50,11 @@ def read_ledger(out: Path, key: Key, key_folder: Path) -> Ledger:
                 facts, summary = Facts(dict(current.facts)), current.summary
         if summary.assignment != key.stamp:
             raise CourseError(f"{path} is another assignment's. Give --out a new folder.")
+        if summary.amendments > key.amendments:
+            raise CourseError(
+                f"{out} was graded with a key that had been amended since the one in {key_folder}. "
+                "Was an older key put back? Use the newer one. To undo a change, amend it."
+            )
         found.append(facts.by_id)
     if (summary and summary.assignment != key.stamp) or (out / "key.json").exists():
         raise CourseError(f"{out} holds another assignment's files. Give --out a new folder.")
@@ -56,9 +63,15 @@ def read_ledger(out: Path, key: Key, key_folder: Path) -> Ledger:
     return Ledger(Facts(everything), summary, copies, joined)
 
 
+def other_last(out: Path) -> list[Path]:
+    """Return the last ledger, unless that is the one in its place."""
+    last, now = (path.is_file() and path.read_bytes() for path in (out / LAST, out / NAME))
+    return [out / LAST] if last and last != now else []
+
+
 def read_summary(out: Path) -> Summary:
     """Return a folder's grades as they were last concluded, for which no key is needed."""
-    if copies := copies_of(out / NAME):
+    if copies := copies_of(out / NAME) + other_last(out):
         raise CourseError(f"{copies[0]} may hold other marks. Run course-lm grade, to join it.")
     with damage_in(out / NAME):
         stored = migrations.stored_in(out / NAME, FORMAT) if (out / NAME).is_file() else None

@@ -45,3 +45,5 @@ class Summary(Struct, frozen=True):
     lines: dict[str, Line]
     sources: dict[str, str] = {}
     """The digest of each file that it rests on, by its path from the folder of grades."""
+    amendments: int = 0
+    """How many the key had had."""

@@ -16,6 +16,7 @@ from course_lm.coursework.store.summary import Status, Summary
 from course_lm.coursework.tables import EMAIL, Table, read_table
 from course_lm.coursework.term.rules import Source, Term
 from course_lm.errors import CourseError, list_some, raise_all, suggest
+from course_lm.reading.rows import IS_A_SUMMARY
 from course_lm.spellings import MISSING_AMONG_NUMBERS
 
 NO_MARK = {"", "absent", "abs", "a", "dns", *MISSING_AMONG_NUMBERS}
@@ -24,9 +25,6 @@ WORDS = {
     **dict.fromkeys(["ex", "excused", "exempt"], Status.EXCUSED),
     **dict.fromkeys(["not yet graded", "requires grading", "pending"], Status.AWAITING_MARKS),
 }
-OF_THE_CLASS = re.compile(
-    r"(?i)(?:overall |group |class )?(?:average|mean|median|total|sum|sd|m(?:ax|in)(?:imum)?)"
-)
 STATED_MAXIMUM = re.compile(r"(?i)(?:/|\bof|\bmax\.?:?) ?(\d+(?:[.,]\d+)?)\)?$")
 MARK = re.compile(r"(-?\d+(?:[.,]\d*)?|[.,]\d+) ?(?:(%)|/ ?(\d+(?:[.,]\d+)?))?")
 
@@ -101,7 +99,8 @@ def read_books(sources: list[Source], root: Path) -> dict[Source, Summary]:
         if not source.column:
             if path.is_file():
                 raise CourseError(
-                    f'{path} is a file, not a folder of grades. For a table of your own, write {{ file = "{source.file}", '
+                    f"{path} is a file. For a table of your own marks, write "
+                    f'{{ file = "{source.file}", '
                     'column = "mark", out_of = 50 } in a term file.'
                 )
             book = books[source] = read_summary(path)
@@ -214,7 +213,7 @@ def rows_of(table: Table, source: Source, marks: Marks) -> list[Said]:
 def is_a_students(row: list[str], ids: int, marks: Marks) -> bool:
     """A row such as "Average" is not."""
     labels = (row[ids], "" if row[ids] else next(filter(None, row)))
-    is_a_summary = any(map(OF_THE_CLASS.fullmatch, labels)) and not marks.who_is(row[ids])
+    is_a_summary = any(map(IS_A_SUMMARY.fullmatch, labels)) and not marks.who_is(row[ids])
     return not is_a_summary and NOT_STUDENTS.isdisjoint(row)
 
 
