@@ -39,6 +39,12 @@ def assign(args: Namespace) -> None:
     print(f"Keep {args.out / 'key.json'} private, and back it up: grading needs it.")
     if dropped := [task.exercise.id for task in assignment.tasks if task.listing.is_dropped]:
         print(f"Note: the course has dropped the chapter that teaches {list_some(dropped)}.")
+    unpublished = [task.exercise for task in assignment.tasks if not task.listing.is_published]
+    if loading := [each.id for each in unpublished if "load_data" in each.prompt]:
+        print(
+            f"Note: {list_some(loading)} asks students to load a data set. Your course gives them "
+            "only those that its pages use, so check that one does."
+        )
     warn_of_public_solutions(assignment)
 
 

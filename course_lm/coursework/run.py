@@ -81,8 +81,8 @@ class Run:
         self.notices += downloads.take_table(table, column, self.key, self.facts)
 
     def set_penalty(self, percent: float) -> None:
-        if not 0 <= percent <= 100:
-            raise CourseError(f"--late-penalty is a percentage from 0 to 100, not {percent}.")
+        if not (percent == 0 or 1 <= percent <= 100):  # 0.2 is surely meant as 20%
+            raise CourseError(f"--late-penalty is 0, or a percentage from 1 to 100, not {percent}.")
         self.facts.say(LatePenalty(percent))
 
     def set_markers(self, names: list[str], column: str) -> None:

@@ -263,3 +263,8 @@ def test_a_damaged_entry_in_the_key_is_named(hw, damage):
     damage(key["students"]["008"])
     Path("hw/key.json").write_text(json.dumps(key))
     assert "damaged at the student 008" in hw.refusal("grade hw in --out out")
+
+
+def test_a_private_exercise_that_loads_a_data_set_is_named(private):
+    private.edit("p.py", "Pick one.", 'Pick from `clm.load_data("nile")`.')
+    assert "pick asks students to load" in private.run(ASSIGN.replace("hw", "other"))

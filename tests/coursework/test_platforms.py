@@ -417,15 +417,16 @@ def test_the_same_worksheet_again_cannot_time_a_resubmission(hw):
     assert hw.grade("--platform sheet.csv")[0] == "graded 3"
 
 
-def test_a_newer_worksheet_does_not_make_the_earlier_answers_late(hw):
+def test_a_newer_worksheet_than_the_zip_holds_the_grade(hw):
     worksheet(submitted=[IVO])
     hw.run("assign a.toml --roster sheet.csv --out hw")
     zipped({"Ivo Test_1_assignsubmission_file_hw.ipynb": work_of(hw, IVO)})
     hw.grade("all.zip --platform sheet.csv --late-penalty 50")
     hw.edit("sheet.csv", "Submitted -", "Submitted - 2 hours late -")
     hw.edit("sheet.csv", "4:38", "6:38")
-    assert hw.grade("all.zip --platform sheet.csv")[0] == "graded 3"
-    assert "later time than that of the files you gave, for: Ivo" in hw.said
+    assert hw.grade("all.zip --platform sheet.csv")[0] == "held"
+    assert "6:38 PM, which is not the notebook that was graded" in hw.said
+    assert hw.decide(f"{IVO} --on-time")[0] == "graded 3"
 
 
 def test_separate_groups_are_graded_one_after_the_other(hw):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from course_lm.coursework.collect.decisions import Request, decide
 from course_lm.coursework.grade.decisions import in_words
 from course_lm.coursework.grade.grades import grade
+from course_lm.coursework.grade.scores import Outcome
 from course_lm.coursework.grade.students import Students
 from course_lm.coursework.store.facts import (
     Account,
@@ -94,6 +95,9 @@ def graded(*given, student="ann", key=KEY):
 def outcome(*given, **options):
     found = graded(*given, **options)
     assert bool(found.holds) == (found.total is None and found.status != "excused")
+    assert isinstance(found.work.notes, list)
+    assert isinstance(found.work.files.candidates, list)  # the report lists both
+    assert all(score.outcome in list(Outcome) for score in found.scores)
     assert found.is_final == (found.total is not None and found.status != "awaiting-marks")
     return found.status, found.total
 
@@ -210,6 +214,8 @@ class TestWhoIsNamed:
             ("in/hw of Bo OSample", "bo"),
             ("in/o’sample, bo (2)", "bo"),
             ("in/osamplebo", "bo"),
+            ("in/Ann Le'e W’u", "cy"),
+            ("in/one two Ann Lee Wu", "cy"),
             ("in/Ann Lee Wu.ipynb", "cy"),
             ("in/x Wu Ann Lee", "cy"),
             ("in/Zoe\u0308 Twin", "7 d4"),
@@ -232,10 +238,44 @@ class TestWhoIsNamed:
         assert (traced.owner, traced.named) == ("ann", set(named.split()))
         assert traced.senders == set(named.split() or ["ann"])
 
+    @pytest.mark.parametrize(
+        ("path", "named"),
+        [
+            ("hw 12", ""),
+            ("hw 123", "123"),
+            ("hw q", ""),
+            ("hw 1 2 Mary Jo Fox", "long"),
+            ("Jo Fox x", "end"),
+        ],
+    )
+    def test_short_ids_and_names_within_names(self, path, named):
+        names = {
+            "12": "",
+            "123": "",
+            "q": "",
+            "long": "Mary Jo Fox",
+            "end": "Jo Fox",
+            "start": "Mary Jo",
+        }
+        entries = {s: Entry(s, {"name": name}, {}, {}, "") for s, name in names.items()}
+        students = Students(replace(KEY, students=entries), Facts())
+        assert students.trace(file(path=path)).named == set(named.split())
+        assert str(students.by_id["12"]) == "12"
+
+    def test_by_the_number_that_a_canvas_roster_gave(self):
+        entries = {"101": Entry("v", {"name": "", "Section": "A"}, {}, {}, "")}
+        assert Students(replace(KEY, students=entries, id_column="ID"), Facts()).known_as(
+            "Canvas:101"
+        )
+
     def test_by_id_or_address_in_any_case(self):
         students = Students(KEY, Facts())
         assert [students.require(typed).id for typed in ("ANN", "Bo@X.org")] == ["ann", "bo"]
         assert str(students.require("ann")) == "Ann Lee (ann)"
+        padded = dict.fromkeys(("007", "08", "008"), KEY.students["ann"])
+        assert Students(replace(KEY, students=padded), Facts()).require("7").id == "007"
+        with pytest.raises(CourseError):
+            Students(replace(KEY, students=padded), Facts()).require("8")
         assert students.known_as("Ann Lee") is students.known_as("") is None
         with pytest.raises(CourseError, match="no student 'anna'. Did you mean 'ann'"):
             students.require("anna")
@@ -289,6 +329,15 @@ class TestWhichFileCounts:
             "Ignored 2 record(s) that were damaged or from another notebook.",
         ]
 
+    def test_each_sighting_keeps_its_own_time(self):
+        found = graded(RIGHT, replace(RIGHT, path="x", time="night"))
+        assert [each.time for each in found.work.counted] == ["noon", "night"]
+
+    def test_nothing_counts_in_another_assignments_notebook(self):
+        other = file(owner="x", path="in/ann", pick="a", unrecorded={"say": "Words."})
+        assert outcome(other) == ("wrong-assignment", None)
+        assert (other.emptied(None).answers, other.emptied(None).unrecorded) == ({}, {})
+
     def test_the_fuller_reading_of_the_same_bytes_counts(self):
         for fuller in ({"unrecorded": {"say": "Words."}}, {"others": ("v-bo",)}):
             for path in ("a/one", "z/one"):
@@ -339,6 +388,9 @@ class TestDisputes:
 
     def test_a_students_own_notebook_stands(self):
         assert outcome(self.BORROWED, WRONG) == ("graded", 0)
+
+    def test_namesakes_are_both_named(self):
+        assert "handed in as 7, d4's" in graded(replace(RIGHT, path="Zoë Twin")).work.notes[0]
 
     def test_an_empty_notebook_under_another_name_is_the_senders(self):
         assert outcome(file(path="in/bo")) == ("missing", 0)
@@ -454,6 +506,10 @@ class TestLateness:
     def test_a_doubt_holds_the_grade_if_there_is_a_penalty(self, given, reason):
         assert self.timed(*given) == self.timed(*given, LatePenalty(0)) == ("unknown", 5, 0)
         assert holds(*given, self.PENALTY) == [(reason, "--late", "--on-time")]
+
+    def test_answers_that_replace_a_flagged_file_are_a_doubt(self):
+        given = [self.FLAGGED, self.IN_CANVAS, WRONG, Replaced("one", "two")]
+        assert self.timed(*given)[0] == "unknown"
 
     def test_no_doubt_without_a_cause(self):
         table = Download("w.csv", LAYOUT)
@@ -603,7 +659,7 @@ class TestDecisions:
             ({"file": "123456789", "reason": ""}, "The file 12345678 counts (2027-05-01)."),
             ({"is_late": True}, "Counted as late (2027-05-01): Why."),
             ({"is_late": False}, "Counted as on time (2027-05-01): Why."),
-            ({"excused": True, "reason": " Ill "}, "Excused (2027-05-01): Ill."),
+            ({"excused": True, "reason": " Wing X "}, "Excused (2027-05-01): Wing X."),
         ],
     )
     def test_in_words(self, request_, words):
@@ -632,6 +688,7 @@ class TestPapers:
         for name in ("pick", "pair", "say"):
             found = graded(facts, key=self.EXAM)
             assert (found.status, found.total, found.holds) == ("absent", None, ())
+            assert found.work.files.own == []
             decided(facts, key=self.EXAM, question=name, points=1)
         assert outcome(facts, key=self.EXAM) == ("overridden", 3)
 
@@ -675,6 +732,16 @@ class TestPapers:
         found = graded(decided(facts, key=self.EXAM, version="a"), key=self.EXAM)
         assert (found.holds, found.work.solved) == ((), self.VERSIONS["A"])
         assert in_words(found.decisions[0]).startswith("The version is A (")
+
+    def test_the_best_version_is_named_whatever_its_code(self):
+        paper = self.paper(version="B", pair=[10.0, 20.0])
+        assert "fit A" in holds(paper, key=self.EXAM)[0][0]
+        assert not holds(self.paper(pick="b"), self.paper("jo.csv", pair=[1.0, 2.0]), key=self.EXAM)
+
+    def test_marks_that_differ_outrank_a_right_answer_too(self):
+        papers = [self.paper(pick="a", marks={"pick": 1}), self.paper("jo.csv", marks={"pick": 0})]
+        score = graded(*papers, key=self.EXAM).scores[0]
+        assert (score.outcome, score.points) == ("unmarked", None)
 
     def test_three_small_signs_raise_a_doubt_too(self):
         names = ["q1", "q2", "q3"]

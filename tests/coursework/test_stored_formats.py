@@ -9,6 +9,7 @@ Its notebooks were saved by JupyterLab, and its marking sheet by LibreOffice. Th
 004  a decision for 7;  005 excused;  006 nothing, and a decision that was undone
 """
 
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -64,3 +65,35 @@ def test_a_notebook_that_was_handed_out_still_runs(stored, handed_out):
     run(notebook, course.root / "homework.ipynb", course)
     nbformat.write(notebook, "in/006.ipynb")
     assert stored.grade() == [*GRADES[:5], "graded 2"]
+
+
+def test_a_term_in_key_3_and_ledger_2_gives_its_grades(nothing_assigned):
+    """``format_3`` is never made again.
+
+    007  1.5 of 3 for one end, 1 and a mark of 3; the exam 9 of 10
+    008  2 + 1, late by Moodle at 50%; the exam 5, in a version that was decided
+    009  the chosen file's 1 and a decided 1, given as late;  010 a total of 7;  011 excused
+    """
+    hw = nothing_assigned
+    zipfile.ZipFile(Path(__file__).parent / "format_3" / "whole-term.zip").extractall()
+    for _ in range(2):
+        hw.run("totals term.toml --out term.csv")
+        assert pd.read_csv("term.csv")["total"].dropna().tolist() == [79.5, 39.5]
+        hw.run("grade exam --out marks")
+        assert hw.grade("") == ["graded 5.5", "graded 1.5", "graded 1", "overridden 7", "excused"]
+    assert pd.read_csv("out/upload.csv")["Grade"].tolist() == [11, 3, 2, 14]
+    assert "Très bien" in hw.page("feedback/007")
+
+
+def test_a_released_total_is_held_once_the_key_is_amended(stored):
+    stored.edit("a.toml", "points = 4", "points = 94")
+    stored.run("amend hw a.toml")
+    assert stored.grade("")[3] == "held"
+
+
+def test_a_released_penalty_that_a_later_download_took_away_is_held(stored):
+    ledger = json.loads(Path("out/ledger.json").read_text())
+    again = {"path": "all.zip/002.ipynb", "place": "/course/all.zip", "is_late": False}
+    ledger["files"].append(ledger["files"][2] | again | {"is_timed_by_hand": False})
+    Path("out/ledger.json").write_text(json.dumps(ledger))
+    assert stored.grade("")[1] == "held"

@@ -24,7 +24,7 @@ def find_script(student: str, key: Key, facts: Facts) -> Work:
     if len(codes) != 1:
         doubt = f"The sheets give {' and '.join(codes) or 'no code'} as the version."
     elif not decided:
-        fits = {code: fit(scripts, key, version) for code, version in key.versions.items()}
+        fits = {code: fit(scripts, version) for code, version in key.versions.items()}
         if fits[best := max(fits, key=fits.__getitem__)] >= fits[codes[0]] + TELLING_LEAD:
             doubt = (
                 f"The version is given as {codes[0]}, but the answers fit {best}. See the paper."
@@ -37,12 +37,12 @@ def find_script(student: str, key: Key, facts: Facts) -> Work:
     return Work(Status.GRADED, Files(), solved=key.versions[codes[0]], comment=comment)
 
 
-def fit(scripts: list[Script], key: Key, version: Entry) -> int:
+def fit(scripts: list[Script], version: Entry) -> int:
     """Count the signs that these answers were given to this version."""
     answers = {name: answer for script in scripts for name, answer in script.answers.items()}
     signs = 0
     for name, answer in answers.items():
-        row = first_match(version.checks[name], answer) if answer else None
+        row = first_match(version.checks[name], answer)
         if row and row["verdict"] == Outcome.RIGHT:
             signs += 1 if isinstance(answer, str) else TELLING_LEAD
         elif row and row["verdict"] == Outcome.SLIP and not isinstance(answer, str):
@@ -61,7 +61,7 @@ def score_script(question: Question, student: str, version: Entry, facts: Facts)
     elif answers:
         score = checked(question, answers[0], version) if answers[0] else blank(question)
     marks = [Mark(sheet_name(s), s.marks[name], score.slip) for s in scripts if name in s.marks]
-    return by_marks(score, marks) if marks else score
+    return by_marks(score, marks)
 
 
 def sheet_name(script: Script) -> str:

@@ -90,7 +90,7 @@ class Students:
 
     def named_by(self, part: str) -> list[set[str]]:
         """Take the longest runs of words that name someone, so Ann Lee-Wu is not also Ann Lee."""
-        words = words_in(part.removesuffix(".ipynb"))
+        words = words_in(part)
         spans = [
             (start, end)
             for start in range(len(words))

@@ -215,7 +215,7 @@ def describe(file: HandedIn) -> str:
     """Say why a file gives no answers."""
     faults = {
         Fault.CORRUPT: "is damaged, or is not a notebook",
-        Fault.OVERSIZED: f"is {file.what or 'too large'}",
+        Fault.OVERSIZED: f"is {file.what}",
         Fault.WRONG_ASSIGNMENT: "is not a notebook from this assignment",
         Fault.NOT_A_NOTEBOOK: f"is {file.what}, not a notebook",
         None: "has no recorded answer: not run, or its outputs were cleared",

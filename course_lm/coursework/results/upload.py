@@ -17,7 +17,6 @@ from course_lm.coursework.store.facts import (
     Download,
     Facts,
     LatePolicy,
-    PlatformTiming,
     Sent,
 )
 from course_lm.coursework.store.summary import Status
@@ -102,9 +101,6 @@ def plan_upload(
             upload.remarks[f"Not in the upload, as {reason}"].append(str(grade.student))
             continue
         add_grade(upload, feedback, grade, account, name, name in offered)
-        if has_later_work(grade, account, facts):
-            remark = "The platform shows a later time than that of the files you gave, for"
-            upload.remarks[remark].append(str(grade.student))
     return upload
 
 
@@ -120,8 +116,8 @@ def reason_to_keep_back(grade: Grade, account: Account, is_policy_in_doubt: bool
         return f"{platform.NAME} has locked or overridden the grade"
     if account.is_excused:
         return "they are excused or not assigned there"
-    if grade.status == Status.MISSING and (as_number(account.grade) or account.stamp):
-        return "the platform shows work or a grade, and no file of theirs was given"
+    if grade.status == Status.MISSING and as_number(account.grade):
+        return "the platform shows a grade, and no file of theirs was given"
     if grade.status == Status.MISSING and account.has_time_left:
         return "they still have time to hand in"
     if grade.penalty and is_policy_in_doubt:
@@ -165,9 +161,3 @@ def add_grade(
     else:
         remark = f"{platform.NAME} has no notebook to attach feedback to"
         upload.remarks[remark].append(str(grade.student))
-
-
-def has_later_work(grade: Grade, account: Account, facts: Facts) -> bool:
-    files = (*grade.work.counted, *grade.work.files.own)
-    stamps = {word.stamp for file in files for word in facts.said(PlatformTiming, file.digest)}
-    return bool(stamps) and account.stamp not in stamps

@@ -164,6 +164,8 @@ def as_handed_in(file: File1, out: Path) -> HandedIn:
     kept = {
         name: value for name, value in asdict(file).items() if name in HandedIn.__struct_fields__
     }
+    if file.fault == new.Fault.OVERSIZED:
+        kept["what"] = "too large"
     return replace(HandedIn(**kept), place=place, location=location)
 
 
