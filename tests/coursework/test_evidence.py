@@ -159,7 +159,7 @@ def test_the_evidence_is_in_the_report_and_the_notes_and_not_in_the_feedback(hw)
 
 
 def test_a_ring_is_named_on_matches_that_would_prove_too_little_alone():
-    key = class_of(12, 7)
+    key = class_of(12, 8)
     answers = {student: right(key, student) for student in key.students}
     copied = {
         "slope": [round(answers["s0"]["slope"][0], 2)],
