@@ -1,5 +1,6 @@
 """Read an expression in the coefficients, such as ``typeprof - typewc``, as a row of L."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -67,14 +68,26 @@ class Coefficients(Evaluator):
             case Prefix(operator="-"):
                 return -self.linear(node.operand)
             case Chain(rest=[("+" | "-" | "*" | "/", _), *_]):
-                row = self.linear(node.first)
+                read = self.summand if node.rest[0][0] in "+-" else self.linear
+                row = read(node.first)
                 for operator, operand in node.rest:
-                    row = combine(row, operator, self.linear(operand), node)
+                    row = combine(row, operator, read(operand), node)
                 return row
         value = numeric(self.evaluate(node))
         if set(names_in(node)) - self.constants:
             raise not_linear(node)
         row[-1] = value
+        return row
+
+    def summand(self, node: Node) -> Vector:
+        """Read one part of a sum. Where 0 is a level, to subtract a bare 0 is a slip."""
+        row = self.linear(node)
+        spelled = [each for each in re.findall(r"-?[\d.]+", node.label) if each in self.labels]
+        if spelled and not row[:-1].any():
+            raise node.place.error(
+                f"{spelled[0]} is read as a number here, but it is also a {self.noun}. "
+                f"Put backticks round a label that is a number: `{spelled[0]}`."
+            )
         return row
 
 

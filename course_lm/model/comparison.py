@@ -85,6 +85,7 @@ def anova(
         coded = with_sum_contrasts(fit) if type == 3 else fit
         table = table_of_terms(fit, given_the_others(coded, type, classical(coded)))
         notes = where_type_3_tests(fit) if type == 3 else []
+    notes += what_is_not_tested(fit, table)
     if effect_size:
         explained = table["sum_sq"].iloc[:-1]
         table["partial_eta_squared"] = explained / (explained + fit.ss_residual)
@@ -108,6 +109,23 @@ def where_type_3_tests(fit: Fit) -> list[str]:
             places.append(f"{':'.join(term)} is tested at {' = '.join(numbers)} = 0")
     advice = "To test elsewhere, such as at the mean, centre the number, or use type=2."
     return [f"{list_some(places, 8)}. {advice}"] if places else []
+
+
+def what_is_not_tested(fit: Fit, table: pd.DataFrame) -> list[str]:
+    """Explain a term that has no test, and a factor whose test includes the overall level."""
+    notes, terms = [], table.iloc[:-1]
+    if confounded := list(terms.index[terms["df"] == 0]):
+        notes.append(
+            f"There is no test of {list_some(confounded)}: the other terms already hold all that "
+            "it could explain, as when another factor is nested in it."
+        )
+    factors = [term for term in fit.recipe.formula.terms if fit.recipe.levels.keys() >= set(term)]
+    if factors and not fit.has_intercept:
+        notes.append(
+            f"With no intercept, the row of {':'.join(factors[0])} is about whether its means are "
+            "all zero. To ask whether they differ, fit the intercept."
+        )
+    return notes
 
 
 def use_robust_f(table: pd.DataFrame, f: Vector, covariance: Covariance) -> list[str]:

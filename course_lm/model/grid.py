@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -149,6 +150,17 @@ class Grid:
         if averaged:
             parts.append(f"averaged over {list_some(averaged, 6)}")
         return "; ".join(parts)
+
+    def clashing_thresholds(self) -> tuple[str, ...]:
+        """Find two cuts of one column whose levels do not all meet: no x is < 5 and > 7."""
+        cuts = {k: v for k, v in thresholds_of(self.fit).items() if k in self.used}
+        for pair in combinations(cuts, 2):
+            if cuts[pair[0]] & cuts[pair[1]]:
+                places = np.array([self.places_of_rows(name) for name in pair])
+                occurring = np.unique(places[:, (places >= 0).all(axis=0)], axis=1)
+                if occurring.shape[1] < np.count_nonzero(self.exists(pair)):
+                    return pair
+        return ()
 
     def is_fixed_by(self, names: Sequence[str], outer: str) -> bool:
         """Tell whether one of these factors lies within another, and so decides its level."""

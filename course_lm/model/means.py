@@ -193,4 +193,10 @@ def slope_rows(grid: Grid, names: list[str], x: str) -> tuple[Matrix, Vector]:
 def where_held(grid: Grid, names: list[str]) -> list[str]:
     """Return a note of where the other predictors stand, if there are any."""
     held = grid.describe(names)
-    return [f"{held[0].upper()}{held[1:]}."] if held else []
+    notes = [f"{held[0].upper()}{held[1:]}."] if held else []
+    if clashing := grid.clashing_thresholds():
+        notes.append(
+            f"The means cross {' with '.join(clashing)}, so they include combinations that no row "
+            "has. Make these one factor, with cut() or interaction(), or give at= a value."
+        )
+    return notes

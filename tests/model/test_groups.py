@@ -162,3 +162,40 @@ def test_an_empty_cell_above_a_nested_factor_is_not_skipped(mixed):
 def test_a_difference_is_not_taken_for_a_level_that_is_spelled_so():
     fit = clm.lm("y ~ g", {"y": [1, 2, 4, 5, 9, 10], "g": ["a", "a", "b", "b", "a - b", "a - b"]})
     assert_allclose(fit.linear_combination(["a - b", "`a - b`"], means="g")["estimate"], [-3, 9.5])
+
+
+@pytest.mark.parametrize("slip", ["(`5` + `10`) / 2 - 0", "`10` - 5", "0.5 * 5 + 0.5 * 10 - `0`"])
+def test_a_level_that_is_a_number_is_not_taken_for_a_constant(slip):
+    fit = clm.lm("y ~ factor(dose)", {"y": [1, 3, 4, 6, 8, 10], "dose": [0, 0, 5, 5, 10, 10]})
+    with pytest.raises(clm.CourseError, match="also a level. Put backticks"):
+        fit.linear_combination(slip, means="dose")
+    meant = fit.linear_combination(["(`5` + `10`) / 2 - `0`", "5 * `10` - 3"], means="dose")
+    assert_allclose(meant["estimate"], [(5 + 9) / 2 - 2, 5 * 9 - 3])
+
+
+def test_means_say_when_they_cross_thresholds_that_cannot_meet(mixed):
+    fit = clm.lm("y ~ I(x > 2) + I(x > 4)", mixed)
+    crossed = fit.marginal_means("I(x > 2)")
+    assert crossed["estimate"]["FALSE"] != pytest.approx(mixed.y[mixed.x <= 2].mean())
+    assert "combinations that no row has" in " ".join(crossed.attrs["notes"])
+    at_one = fit.marginal_means("x", at={"x": 1})
+    assert_allclose(at_one["estimate"], mixed.y[mixed.x <= 2].mean())
+    apart = clm.lm("y ~ I(x > 3) + I(z > median(z))", mixed).marginal_means("I(x > 3)")
+    assert "combinations" not in str(at_one) + str(apart)
+
+
+@pytest.mark.parametrize("type", [1, 2, 3])
+def test_with_no_intercept_a_table_says_that_it_tests_the_means_against_zero(type):
+    data = {"y": [9, 11, 9, 11], "g": ["a", "a", "b", "b"], "x": [1, 2, 3, 5]}
+    table = clm.lm("y ~ 0 + g", data).anova(type=type)
+    assert_allclose(table["sum_sq"]["g"], 4 * 10**2)  # though both groups have the mean 10
+    assert "g is about whether its means are all zero" in " ".join(table.attrs["notes"])
+    for formula in ("y ~ g", "y ~ 0 + x"):
+        assert "intercept" not in str(clm.lm(formula, data).anova(type=type))
+
+
+def test_a_table_says_why_a_confounded_term_has_no_test(mixed):
+    with pytest.warns(clm.CourseWarning, match="confounded: a, plot"):
+        table = clm.lm("y ~ a + plot", mixed.assign(plot=mixed.a + mixed.b)).anova(type=2)
+    assert table["p_value"].isna().tolist() == [True, False, True]
+    assert "There is no test of a: the other terms" in " ".join(table.attrs["notes"])
