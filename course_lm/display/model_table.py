@@ -56,9 +56,9 @@ def model_table(
 ) -> ModelTable:
     """Set models side by side: each coefficient with its error or interval, then n, R² and RSE.
 
-    Each model has its own covariance, and any clusters and weights are stated. The result has
-    ``to_html``, ``to_markdown``, ``to_latex`` and ``to_word``, and ``save``, which goes by a file's
-    ending. In R: ``modelsummary::modelsummary``.
+    Each model has its own covariance. Any clusters and weights are stated, and so are baselines
+    that differ. The result has ``to_html``, ``to_markdown``, ``to_latex`` and ``to_word``, and
+    ``save``, which goes by a file's ending. In R: ``modelsummary::modelsummary``.
 
     Parameters
     ----------
@@ -107,7 +107,7 @@ def model_table(
     omitted = [t for each in fits for t in fixed_effects(each)] if omit is None else omit
     omitted = read_terms("omit", omitted, fits)
 
-    columns, summaries, notes = [], [], []
+    columns, summaries, baselines, notes = [], [], [], []
     for heading, each, covariance in zip(headings, fits, covariances, strict=True):
         estimates = Estimates(each.solution, covariance)
         shown, hidden = split_columns(each, omitted, labels)
@@ -117,9 +117,12 @@ def model_table(
         keys = list(zip(each.recipe.layout.labels, readable_labels(each, labels), strict=True))
         columns.append({keys[i]: lines[i] for i in shown})
         summaries.append(dict.fromkeys(hidden, "yes"))
+        baselines.append(baselines_of(each, shown, labels))
         doubts = doubts_about_errors(estimates, coefficient_labels(each), among=shown)
         if any(lines[i][0].endswith("†") for i in shown):
             doubts.append(note_on_arbitrary(each))
+        if not each.has_intercept and any("squared" in str(name) for name in as_names(statistics)):
+            doubts.append("With no intercept, R² is measured about zero, not about the mean.")
         notes += [f"{heading}: {doubt}" if others else doubt for doubt in doubts]
 
     body = [
@@ -130,6 +133,7 @@ def model_table(
     models = list(zip(fits, covariances, strict=True))
     kinds = list(dict.fromkeys(map(kind_of, covariances)))
     foot = side_by_side(summaries, absent="no")
+    foot += [row for row in side_by_side(baselines) if len(set(row[1:]) - {""}) > 1]
     foot += side_by_side([measures(*model, statistics, digits) for model in models])
     foot += side_by_side([methods(*model, with_kind=len(kinds) > 1) for model in models])
     responses = [each.recipe.formula.response.label for each in fits]
@@ -162,6 +166,20 @@ def split_columns(
     hidden = {column for span in spans for column in span}
     shown = [column for column in range(fit.solution.width) if column not in hidden]
     return shown, [terms.get(span, singles[span.start]) for span in spans]
+
+
+def baselines_of(fit: Fit, shown: list[int], labels: Mapping[str, str]) -> dict[str, str]:
+    """Say what each term's levels are compared with, for models may differ in that on one row."""
+    recipe, names, cells = fit.recipe, term_names(fit, labels), {}
+    for term, columns in recipe.layout.columns.items():
+        parts = []
+        for factor, coding in recipe.layout.codings[term].items():
+            levels, kind = recipe.levels[factor], recipe.contrasts.get(factor, "treatment")
+            baseline = labels.get(levels[0], levels[0]) if kind == "treatment" else f"({kind})"
+            parts.append("(none)" if coding.endings == levels else baseline)
+        if parts and not set(columns).isdisjoint(shown):
+            cells[f"Baseline of {names[columns]}"] = " × ".join(parts)
+    return cells
 
 
 def entries(

@@ -160,3 +160,27 @@ def test_stars_count_the_limits_that_p_is_below(mixed):
     expected = (fit.p_value < 0.01).astype(int) + (fit.p_value < 0.5)
     assert [row[1].count("*") for row in table.body[::2]] == expected.tolist()
     assert table.note.endswith("* p < 0.5, ** p < 0.01.")
+
+
+def test_baselines_are_stated_where_one_row_would_mean_different_things():
+    # The groups' means are 2, 5 and 9, so "g: c" is 9 - 2, 9 - 5 and 9 itself.
+    data = {"y": [1, 3, 4, 6, 8, 10, 9], "g": list("aabbccc"), "x": [1, 2, 4, 3, 5, 7, 9]}
+    later = {name: column[2:] for name, column in data.items()}
+    fits = [clm.lm("y ~ g", data), clm.lm("y ~ g", later), clm.lm("y ~ 0 + g", data)]
+    cells = clm.model_table(*fits, clm.lm("y ~ g", data, contrasts={"g": "sum"})).cells
+    assert [list(map(float, row[1:4])) for row in cells if row[0] == "g: c"] == [[7, 4, 9]]
+    assert ["Baseline of g", "a", "b", "(none)", "(sum)"] in cells
+    slopes = clm.model_table(clm.lm("y ~ g * x", data), clm.lm("y ~ g / x", data))
+    assert [row for row in slopes.cells if "Baseline" in row[0]] == [
+        ["Baseline of g × x", "a", "(none)"]
+    ]
+    assert "Baseline" not in str(clm.model_table(*fits, omit="g"))
+
+
+def test_an_r_squared_about_zero_is_noted():
+    data = {"y": [9, 11, 9, 11], "g": list("aabb")}
+    fits = clm.lm("y ~ g", data), clm.lm("y ~ 0 + g", data)
+    table = clm.model_table(*fits)
+    assert ["R²", "0.000", f"{400 / 404:.3f}"] in table.cells
+    assert "(2): With no intercept, R² is measured about zero" in " ".join(str(table).split())
+    assert "zero" not in str(clm.model_table(*fits, statistics=["n"]))
