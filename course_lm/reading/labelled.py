@@ -42,7 +42,14 @@ def open_labelled(path: Path, said: Said) -> tuple[Source, Header, list]:
 
 def read_stata(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the table with its codes, and with their labels."""
-    return pd.read_stata(path, convert_categoricals=False), pd.read_stata(path)
+    codes, table = pd.read_stata(path, convert_categoricals=False), pd.read_stata(path)
+    for name in codes.select_dtypes("float32"):
+        # Stata's usual type holds 0.1 as 0.10000000149, which would count as over 0.1.
+        places, distinct = pd.factorize(codes[name].to_numpy(), use_na_sentinel=False)
+        codes[name] = distinct.astype(str).astype(float)[places]
+        if table[name].dtype == "float32":
+            table[name] = codes[name]
+    return codes, table
 
 
 def read_spss(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -30,7 +30,8 @@ def find_mark(columns: list[Text], known: str | None, doubts: Doubts) -> str:
     elif known or points or any(cell[0] in "$£" for cell in sample):
         return "."
     elif any("," in "".join(column.cells) for column in columns):
-        likelier, unclear = "," if sep == ";" else ".", ","
+        is_decimal = sep == ";" and not any(map(has_commas_beside_hundreds, columns))
+        likelier, unclear = "," if is_decimal else ".", ","
     elif not doubts.source.sheet and any(may_group(column, sep) for column in columns):
         likelier, unclear = ",", "."
     else:
@@ -42,6 +43,12 @@ def find_mark(columns: list[Text], known: str | None, doubts: Doubts) -> str:
         fault = f"could have a decimal mark or mark thousands. Is the decimal mark {likelier!r}?"
         doubts.add_cell(column, either, fault, decimal=likelier)
     return likelier
+
+
+def has_commas_beside_hundreds(column: Text) -> bool:
+    """Beside a bare 980, the cell 1,250 is likelier to be over a thousand than under two."""
+    has_hundreds = any(cell.isdigit() and len(cell) == 3 for cell in column.cells)
+    return has_hundreds and any("," in cell for cell in column.cells)
 
 
 def may_group(column: Text, sep: str) -> bool:

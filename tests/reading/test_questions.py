@@ -240,3 +240,21 @@ def test_a_workbooks_durations_may_pass_a_day():
 def test_cells_that_tidying_makes_alike_raise_no_question():
     typed = ["Lie\u0300ge", "Liège", "Liège\u00a0", "Oslo"]
     assert values(clm.read_data(saved(x=typed, g="a"))["x"]) == ["Liège"] * 3 + ["Oslo"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("1,200 980 1,350", [1200, 980, 1350]), ("1,200 2 1,350", [1.2, 2, 1.35])],
+)
+def test_the_suggested_decimal_mark_keeps_a_column_at_one_size(typed, meant):
+    rows = [f"{plant};{mass}" for plant, mass in zip("abc", typed.split(), strict=True)]
+    Path("a.csv").write_text("\n".join(["plant;mass", *rows]), encoding="utf-8")
+    assert follow("a.csv")["mass"].tolist() == meant
+
+
+@pytest.mark.parametrize("labels", [{}, {"dose": {0: "none"}}])
+def test_statas_short_floats_are_the_numbers_that_were_typed(labels):
+    typed = [0, 0.1, 0.3, np.nan, 0.1, 0.7]
+    table = pd.DataFrame({"dose": np.float32(typed), "y": [3, 1, 4, 1, 5, 2]})
+    table.to_stata("a.dta", write_index=False, value_labels=labels)
+    np.testing.assert_array_equal(clm.read_data("a.dta")["dose"], typed)
