@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (CourseError, OSError) as error:
         print(f"course-lm: {in_words(error)}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, EOFError):
         print("course-lm: interrupted. Run the same command again to finish.", file=sys.stderr)
         return 130
     return 0

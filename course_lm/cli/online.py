@@ -47,11 +47,14 @@ def send(args: Namespace) -> None:
         raise CourseError(f"Nothing has been graded in {args.out}. Run course-lm collect first.")
     with running(args.folder, args.out) as run:
         remote = online.connect(args.folder, None)
-        online.collect(run, remote)  # work, extensions and grades may all have changed
+        listed = online.collect(run, remote)  # work, extensions and grades may all have changed
         conclusion = run.conclude()
         upload = conclusion.views.upload
         assert upload is not None
-        plan = online.plan(upload.due, run, remote, args.replace)
+        for each in (each for each in upload.due if each.account.number not in listed):
+            upload.remarks["Not sent, as Moodle no longer lists them"].append(str(each.student))
+        due = [each for each in upload.due if each.account.number in listed]
+        plan = online.plan(due, run, remote, args.replace)
     for line in (*conclusion.notices, *upload.remarks_in_words()):
         print(line)
     for each in plan.theirs:

@@ -72,7 +72,8 @@ def hand_out(
     return [*said, *remote.notes]
 
 
-def collect(run: Run, remote: MoodleAssignment) -> None:
+def collect(run: Run, remote: MoodleAssignment) -> set[str]:
+    """Return the numbers of the students whom the platform lists now."""
     rows, files = remote.rows()
     found = [
         Found(path, as_time(file["timemodified"]), partial(io.BytesIO, remote.site.download(file)))
@@ -88,6 +89,7 @@ def collect(run: Run, remote: MoodleAssignment) -> None:
     run.notices += intake.take_in([batch], run.facts, Students(run.key, run.facts))
     run.notices += downloads.take_rows(remote.name, rows, None, run.key, run.facts)
     run.notices += remote.notes
+    return {row.account.number for row in rows}
 
 
 @dataclass

@@ -40,6 +40,7 @@ class Moodle:
             ],
         }
         self.emails = {user: f"s{user}@example.org" for user in NAMES}
+        self.names, self.reopened = dict(NAMES), set()
         self.due = dict.fromkeys(NAMES, DUE)
         self.work, self.grades, self.comments, self.drafts, self.stored = {}, {}, {}, {}, {}
         self.files, self.flags, self.items = (defaultdict(dict) for _ in range(3))
@@ -88,7 +89,7 @@ class Moodle:
     def list_participants(self, fields):
         if self.settings["blindmarking"] and not self.settings["revealidentities"]:
             return [{"id": user, "fullname": f"Participant {70 + user}"} for user in NAMES]
-        users = [{"id": user, "fullname": name} for user, name in NAMES.items()]
+        users = [{"id": user, "fullname": name} for user, name in self.names.items()]
         return [u | {"email": self.emails[u["id"]]} if self.emails else u for u in users]
 
     def get_participant(self, fields):
@@ -99,6 +100,8 @@ class Moodle:
         for user, (when, files) in self.work.items():
             plugins = [self.listed("submission", user, files), {"type": "comments"}]
             rows[user] = {"status": "submitted", "timemodified": when, "plugins": plugins}
+        self.attempts = dict(rows)
+        rows |= {user: {"status": "reopened", "timemodified": DUE + 99} for user in self.reopened}
         return self.each("submissions", rows)
 
     def get_user_flags(self, fields):
@@ -117,6 +120,12 @@ class Moodle:
 
     def get_submission_status(self, fields):
         user = int(fields["userid"])
+        if user not in self.names:
+            raise Refusal("suspended")
+        if user in self.reopened:
+            return {
+                "previousattempts": [{"submission": self.attempts[user] | {"attemptnumber": 0}}]
+            }
         if self.settings["markingworkflow"] and self.flags[user].get("workflowstate") != "released":
             return {}
         text = self.comments.get(user, "")
@@ -240,6 +249,23 @@ def test_each_student_has_their_own_deadline(hw, moodle, collected, way):
             moodle.due[user] = int(time.time()) + 9999
     assert "still have time to hand in: Abe" in hw.run(SEND)
     assert moodle.grades == {4: 20, 5: 20, 6: -1}
+
+
+def test_the_work_of_a_suspended_student_and_of_an_earlier_attempt_counts(hw, moodle):
+    hw.run(moodle.hand_out)
+    submit(hw, moodle, 4)
+    submit(hw, moodle, 5)
+    moodle.reopened.add(4)
+    del moodle.names[5]
+    hw.run("collect hw --out out")
+    assert hw.outcomes == ["graded 4", "graded 4", "missing 0"]
+    assert hw.gradebook["late"][IVO] == ""
+
+
+def test_a_student_who_is_suspended_later_stops_nobody_else(hw, moodle, collected):
+    del moodle.names[4]
+    assert "no longer lists them: Ivo" in hw.run(SEND)
+    assert moodle.grades == {4: -1, 5: 15, 6: 0}
 
 
 def test_a_resubmission_replaces_the_earlier_one(hw, moodle, collected):

@@ -97,7 +97,10 @@ class MoodleAssignment:
         layout = Layout(KEY, (self.address, "Grade"), 1, f"{self.settings['grade']:.2f}")
         listed, work = self.roster({}).listed, self.by_user("submissions", "submissions")
         flags, grades = self.by_user("user_flags", "userflags"), self.by_user("grades", "grades")
-        gradebook, rows, files = self.in_gradebook(), [], dict[str, dict]()
+        gradebook, rows = self.in_gradebook(), []
+        names = {int(student.cells[0]): student.name for student in listed}
+        for user in (user for user in work.keys() & names if work[user]["status"] == "reopened"):
+            work[user] = self.earlier_attempt(user) or work[user]
         for student in listed:
             user = int(student.cells[0])
             flag, item, handed_in = flags.get(user, {}), gradebook.get(user, {}), work.get(user, {})
@@ -116,8 +119,16 @@ class MoodleAssignment:
                 has_time_left=due > time.time(),
             )
             rows.append(Row(student, account, [account.number, student.id], [f"moodle-{user}"]))
-            files |= {path_of(account, path): file for path, file in files_in(handed_in).items()}
-        return rows, files
+        return rows, {  # a suspended student is not listed, but their work still counts
+            path_of(names.get(user, ""), user, path): file
+            for user, handed_in in work.items()
+            for path, file in files_in(handed_in).items()
+        }
+
+    def earlier_attempt(self, user: int) -> dict | None:
+        status = self.site.call("mod_assign_get_submission_status", assignid=self.id, userid=user)
+        attempts = (each["submission"] for each in status.get("previousattempts", []))
+        return max(filter(files_in, attempts), key=lambda each: each["attemptnumber"], default=None)
 
     def is_unreleased(self, flag: dict) -> bool:
         return bool(self.settings["markingworkflow"]) and flag.get("workflowstate") != "released"

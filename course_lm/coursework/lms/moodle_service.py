@@ -34,9 +34,9 @@ def aliases_in(id_column: str, student: str, details: Details) -> list[str]:
     return [f"{KEY}:{details[KEY]}"] if KEY in details else []
 
 
-def path_of(account: Account, file: str) -> str:
-    name = " ".join(re.findall(r"[^\W_]+", account.name))[:60]
-    return f"{PLACE}/{name}_{account.cells[0]}{file}"
+def path_of(name: str, user: int, file: str) -> str:
+    plain = " ".join(re.findall(r"[^\W_]+", name))[:60]
+    return f"{PLACE}/{plain}_{user}{file}"
 
 
 def sender_of(path: str) -> Sender | None:

@@ -21,7 +21,7 @@ ADVICE = {
     "invalidtoken": "Run this again to sign in afresh, or set a new MOODLE_TOKEN.",
     "userisfilteredout": "Clear the filters on the assignment's Submissions page.",
     "invalidrecordunknown": "Check the assignment's address.",
-    "nopermissions": "Sign in as one of the course's teachers.",
+    "nopermission": "This needs one of the course's teachers.",
     "enablewsdescription": FILES_ROUTE,
     "servicenotavailable": FILES_ROUTE,
     "accessexception": FILES_ROUTE,
