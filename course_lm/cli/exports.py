@@ -50,7 +50,7 @@ def quiz(args: Namespace) -> None:
     if suffix == ".mbz":
         activity = moodle_backup.quiz_of(*parts)
         activity.closes = last_minute(args.closes)
-        content = moodle_backup.write(assignment.title, [moodle_backup.Section(0, "", [activity])])
+        content = moodle_backup.write([moodle_backup.Section(0, "", [activity])])
         steps = f"{moodle_backup.HOW_TO_RESTORE}\n{moodle_backup.ON_A_LONE_QUIZ}"
     else:
         content, steps = writer.write(*parts), writer.HOW_TO_IMPORT
@@ -69,7 +69,6 @@ def quiz(args: Namespace) -> None:
 def moodle_term(args: Namespace) -> None:
     """Write a whole term as one Moodle backup: each week's chapters, homework and quiz."""
     from course_lm.course.folder import Course
-    from course_lm.course.settings import settings_of
     from course_lm.coursework.assign.assignment import read_assignment
     from course_lm.coursework.exports import moodle_backup, weeks
     from course_lm.publishing.releases.new_course import routes
@@ -89,9 +88,7 @@ def moodle_term(args: Namespace) -> None:
     sections = weeks.lay_out(course, taught, assignments, days, args.variants)
     for section in sections:
         section.number += args.first_section - 1
-    write_with_answers(
-        args.out, moodle_backup.write(settings_of(course).title, sections), args.variants
-    )
+    write_with_answers(args.out, moodle_backup.write(sections), args.variants)
     for section, day in zip(sections, days, strict=False):
         names = (each.name.partition(":")[0] for each in section.activities)
         print(f"  {section.name}, from {day:%a %d %b %Y}: {', '.join(names)}")

@@ -65,6 +65,7 @@ def test_a_quiz_has_its_marks_its_variants_and_no_early_solutions(nothing_assign
     backup = Backup("quiz.mbz")
     ((_, quiz),) = backup.activities("quiz")
     assert (quiz.findtext("name"), when(quiz, "timeclose")) == ("A <b> & c", "03-01 23:59")
+    assert "<" not in backup.contents.findtext(".//original_course_fullname")  # Moodle would stop
     assert (quiz.findtext("attempts_number"), quiz.findtext("sumgrades")) == ("1", "9.5")
     for option in ("correctness", "specificfeedback", "generalfeedback", "rightanswer"):
         assert int(quiz.findtext(f"review{option}")) == AFTER_CLOSING

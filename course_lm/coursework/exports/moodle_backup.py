@@ -17,8 +17,7 @@ from course_lm.files import as_zip
 
 HOW_TO_RESTORE = """\
 In your Moodle course: More > Course reuse > Restore. Give {file}, and choose "Merge the backup
-course into this course". Leave the other settings. Restore it once: a second time adds copies.
-Then open Grades once. Until Moodle has recalculated there, it shows students a final grade of 0."""
+course into this course". Leave the other settings. Restore it once: a second time adds copies."""
 ON_A_LONE_QUIZ = """\
 The quiz is in the course's top section, and is open at once. It has one attempt, and shows no
 solution until it has closed."""
@@ -116,13 +115,13 @@ def as_stored(posed: Posed) -> Iterator[Question]:
     yield from (whole, *parts)
 
 
-def write(title: str, sections: list[Section]) -> bytes:
+def write(sections: list[Section]) -> bytes:
     activities = [(section, each) for section in sections for each in section.activities]
     categories = [category for _, each in activities for category in each.categories]
     questions = [q for category in categories for q in category.questions if not q.parent]
     files = [(q, name, content) for q in questions for name, content in q.posed.files.items()]
-    whole = {"title": title, "sections": sections, "categories": categories, "files": files}
-    whole |= {"top": Category("top", 0, []), "now": int(time.time())}  # type: ignore[dict-item]
+    whole: dict[str, object] = {"sections": sections, "categories": categories, "files": files}
+    whole |= {"top": Category("top", 0, []), "now": int(time.time())}
 
     def xml(template: str, **part: object) -> str:
         text = TEMPLATES.get_template(f"{template}.xml").render(whole | part)

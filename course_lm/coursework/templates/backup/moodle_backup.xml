@@ -7,7 +7,7 @@
   <original_wwwroot>https://course-lm.invalid</original_wwwroot>
   <original_site_identifier_hash>0</original_site_identifier_hash>
   <original_course_id>1</original_course_id><original_course_format>topics</original_course_format>
-  <original_course_fullname>{{ title }}</original_course_fullname>
+  <original_course_fullname>course-lm</original_course_fullname>
   <original_course_shortname>course-lm</original_course_shortname>
   {# With any other start, Moodle would move every date to suit the course's own. #}
   <original_course_startdate>0</original_course_startdate>
@@ -31,7 +31,7 @@
         <directory>sections/section_{{ section.id }}</directory>
       </section>{% endfor %}
     </sections>
-    <course><courseid>1</courseid><title>{{ title }}</title><directory>course</directory></course>
+    <course><courseid>1</courseid><title>course-lm</title><directory>course</directory></course>
   </contents>
   <settings>
     {% for name, value in dict(filename="course-lm.mbz", users=0, activities=1, files=1, questionbank=1).items() %}
