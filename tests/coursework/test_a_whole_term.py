@@ -1,11 +1,13 @@
 """Many things happen to one homework, and every total is the one that a plain model of it gives."""
 
 import itertools
+import os
 import random
 import shutil
 import zipfile
 from pathlib import Path
 
+import nbformat
 import openpyxl
 import pytest
 
@@ -126,3 +128,61 @@ def test_two_hundred_students_with_every_accident_through_libreoffice(
     rows = list(openpyxl.load_workbook(libreoffice("out/gradebook.xlsx", "xlsx")).active.values)
     assert {row[0]: row[2] for row in rows[1:]} == pytest.approx(expected)
     assert rows[1][1] == "Student;=1+00001"
+
+
+def test_two_hundred_students_with_the_accidents_of_time_copies_and_amendments(
+    nothing_assigned, monkeypatch
+):
+    """Everyone chooses (c), for 1 point, and writes an answer that gets n % 5 of 4."""
+    hw, ids = nothing_assigned, [f"s{n:03}" for n in range(200)]
+    Path("first").mkdir()
+    monkeypatch.chdir("first")
+    hw.run("new-assignment a.toml")
+    hw.assign("student_id\n" + "\n".join(ids))
+    named, resubmits, in_markdown, on_paper, overridden, on_laptop, in_conflict = ids[:7]
+    late, later = ids[180:190], ids[190:]
+
+    def hand_in(student, path, hour=10, choice="c"):
+        hw.hand_in(student, path, hour, choice=choice, words=f"Ответ {'я' * int(student[1:])}")
+
+    for student in ids[4:180]:
+        hand_in(student, f"subs/{student}")
+    for student in late:
+        hand_in(student, f"subs/late/{student}")
+    hand_in(named, "subs/not_late_2027_01_04.ipynb")
+    hand_in(resubmits, "subs/again", choice="a")
+    Path(f"subs/{on_paper}.pdf").write_bytes(b"%PDF")
+    notebook = nbformat.read(hw.hand_in(in_markdown, "subs/md", choice="c"), 4)
+    place = next(n for n, cell in enumerate(notebook.cells) if cell.id == "work-4")
+    notebook.cells.insert(place + 1, nbformat.v4.new_markdown_cell("Ответ в ячейке"))
+    nbformat.write(notebook, "subs/md")
+    hw.grade("subs --late subs/late --late-penalty 20")
+    hw.decide(f"{overridden} --total 9 --reason oral")
+
+    os.chdir("..")
+    os.chdir(Path("first").rename("second"))
+    hand_in(resubmits, "subs/again", 11)
+    hw.grade("subs")
+    for student in later:
+        hand_in(student, f"subs/{student}")
+    hw.grade("--late subs")  # everything again, with ten more
+    hw.grade(shutil.make_archive("everything", "zip", "subs"))
+    hw.edit("a.toml", "points = 4", "points = 12")
+    hw.run("amend hw a.toml")
+    hw.grade("")
+    hw.mark({student: 3 * (n % 5) for n, student in enumerate(ids)})
+    hw.edit_sheet(lambda rows: rows[0]["ref"].parent.delete_cols(6))
+    for question in ("rse-by-hand", "interval-for-one", "more-trees", "advise-the-nursery"):
+        hw.decide(f"{on_paper} --question {question} --points 1 --reason paper")
+    shutil.copytree("out", "laptop")
+    hw.run(f"decide hw {on_laptop} {in_conflict} --total 17 --reason oral --out laptop")
+    hw.decide(f"{in_conflict} --total 2 --reason copied")
+    shutil.copy("laptop/ledger.json", "out/ledger (conflicted copy).json")
+    hw.grade("")
+
+    expected = {student: 1 + 3 * (n % 5) for n, student in enumerate(ids)}
+    expected |= {student: 0.8 * expected[student] for student in (*late, *later)}
+    expected |= {on_paper: 4, on_laptop: 17}
+    del expected[overridden], expected[in_conflict]
+    totals = hw.gradebook.query("status != 'held'")["total"].astype(float)
+    assert totals.to_dict() == pytest.approx(expected)

@@ -45,7 +45,7 @@ def outcome(score: Score) -> str:
         Outcome.SLIP: "known slip",
         Outcome.CLOSE: "known slip",
         Outcome.WRONG: "other wrong",
-        Outcome.PARTLY: "right, with parts left out",
+        Outcome.PARTLY: "right so far",
         Outcome.UNMARKED: "not yet marked",
     }.get(score.outcome, score.outcome)
 
