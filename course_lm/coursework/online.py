@@ -13,11 +13,12 @@ from course_lm.coursework.assign.handout import notebook_file
 from course_lm.coursework.collect import downloads, intake
 from course_lm.coursework.collect.places import Found
 from course_lm.coursework.grade.students import Students
+from course_lm.coursework.lms import sender_of
 from course_lm.coursework.lms.moodle_assignment import MoodleAssignment, as_time
 from course_lm.coursework.results.upload import Due
 from course_lm.coursework.run import Run, running
 from course_lm.coursework.store import key_file
-from course_lm.coursework.store.facts import Delivered, Facts
+from course_lm.coursework.store.facts import Delivered, Facts, PlatformTiming
 from course_lm.errors import CourseError
 from course_lm.files import write_whole
 from course_lm.teaching.notebook.saved import VARIANT
@@ -88,8 +89,12 @@ def collect(run: Run, remote: MoodleAssignment) -> set[str]:
         write_whole(run.folder / ADDRESS, f"{remote.address}\n")
     run.notices += intake.take_in([batch], run.facts, Students(run.key, run.facts))
     run.notices += downloads.take_rows(remote.name, rows, None, run.key, run.facts)
+    accounts = {row.account.number: row.account for row in rows}
+    for file in batch.files:  # they came together, so each time is that of these very files
+        if (sender := sender_of(file.path)) and (account := accounts.get(sender.number)):
+            run.facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))
     run.notices += remote.notes
-    return {row.account.number for row in rows}
+    return set(accounts)
 
 
 @dataclass

@@ -523,9 +523,18 @@ class TestLateness:
             facts.say(PlatformTiming(is_late, "9:00", about="one"))
             assert graded(facts).total == expected
 
+    def test_the_same_file_sent_again_after_the_deadline_is_on_time(self):
+        for first, second in (("9:00", "9:30"), ("", "")):
+            facts = facts_of(RIGHT, self.PENALTY, PlatformTiming(False, first, about="one"))
+            facts.say(PlatformTiming(True, second, about="one"))
+            assert outcome(facts) == ("graded", 5)
+
     def test_work_that_only_the_platform_has_is_no_zero(self):
         facts = facts_of(self.IN_CANVAS)
         assert outcome(facts) == ("missing", 0)
+        facts.say(replace(self.IN_CANVAS, has_time_left=True))
+        assert holds(facts) == [("They still have time to hand in.", TOTAL, "--excused")]
+        assert outcome(RIGHT, replace(self.IN_CANVAS, has_time_left=True)) == ("graded", 5)
         facts.say(replace(self.IN_CANVAS, stamp="9:00"))
         facts.say(self.IN_CANVAS)  # from an older table
         reason = "The platform shows work of theirs, but no file was given. Download it."

@@ -268,6 +268,12 @@ def test_a_student_who_is_suspended_later_stops_nobody_else(hw, moodle, collecte
     assert moodle.grades == {4: -1, 5: 15, 6: 0}
 
 
+def test_the_same_file_submitted_again_later_keeps_its_grade(hw, moodle, collected):
+    moodle.work[4] = DUE + 99, moodle.work[4][1]
+    hw.run(SEND)
+    assert moodle.grades[4] == 20
+
+
 def test_a_resubmission_replaces_the_earlier_one(hw, moodle, collected):
     submit(hw, moodle, 4, DUE - 5, answer="a")
     hw.run(SEND)

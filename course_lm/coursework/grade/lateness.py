@@ -27,10 +27,12 @@ class Lateness(StrEnum):
 
 
 def unseen_work(student: str, work: Work, facts: Facts) -> Hold | None:
-    """Notice a hand-in that the platform shows, and that none of the files is."""
+    """Notice work that the platform shows or still awaits, and that none of the files is."""
     if work.status == Status.MISSING and any(each.stamp for each in facts.ever(Account, student)):
         reason = "The platform shows work of theirs, but no file was given. Download it."
         return Hold(reason, (SET_TOTAL, "--excused"))
+    if work.status == Status.MISSING and any(a.has_time_left for a in facts.said(Account, student)):
+        return Hold("They still have time to hand in.", (SET_TOTAL, "--excused"))
     if not work.file or facts.said(SetLate, student):
         return None
     timings = (facts.said(PlatformTiming, f.digest) for f in (*work.counted, *work.files.replaced))
@@ -64,10 +66,12 @@ def said_of(copies: list[HandedIn], facts: Facts, students: Students) -> set[boo
     """Return what has been said on whether these copies of one piece of work came late."""
     if by_instructor := {word.is_late for f in copies for word in facts.said(Timing, f.digest)}:
         return by_instructor
-    by_platform = {word.is_late for f in copies for word in facts.said(PlatformTiming, f.digest)}
-    earlier = {word.is_late for f in copies for word in facts.ever(PlatformTiming, f.digest)}
-    if False in earlier - by_platform:  # an extension is gone, or the last table is an old one
-        return {True, False}
+    standing = [word for file in copies for word in facts.said(PlatformTiming, file.digest)]
+    every = [word for file in copies for word in facts.ever(PlatformTiming, file.digest)]
+    were_on_time = {word.stamp for word in every if not word.is_late}
+    if any(word.is_late and word.stamp in were_on_time - {""} for word in standing):
+        return {True, False}  # an extension is gone, or the last table is an old one
+    by_platform = {word.is_late for word in every}
     for sender in filter(None, (sender_of(file.path) for file in copies)):
         # A name is the platform's word only if its number is that of a student there, or hidden.
         if sender.is_late is not None and (students.known_as(sender.number) or not sender.number):

@@ -110,6 +110,8 @@ def reason_to_keep_back(grade: Grade, account: Account, is_policy_in_doubt: bool
         return None if platform.EXCUSED else platform.HOW_TO_EXCUSE
     if grade.status == Status.ABSENT:
         return "they were absent"
+    if grade.holds and grade.work.status == Status.MISSING and account.has_time_left:
+        return "they still have time to hand in"
     if not grade.is_final:
         return "the grade is undecided" if grade.holds else "an answer has no mark"
     if account.is_locked:
@@ -118,8 +120,6 @@ def reason_to_keep_back(grade: Grade, account: Account, is_policy_in_doubt: bool
         return "they are excused or not assigned there"
     if grade.status == Status.MISSING and as_number(account.grade):
         return "the platform shows a grade, and no file of theirs was given"
-    if grade.status == Status.MISSING and account.has_time_left:
-        return "they still have time to hand in"
     if grade.penalty and is_policy_in_doubt:
         return (
             f"a late policy in {platform.NAME} would take the penalty a second time (run grade "
