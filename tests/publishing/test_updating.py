@@ -230,3 +230,40 @@ def test_start_reads_the_record_of_an_earlier_start(author, capsys, stored, said
     author.write("../work/.course-lm-started.json", stored)
     assert main(["start", "../work"]) == 0
     assert said in capsys.readouterr().out
+
+
+def test_a_notebooks_settings_outlast_a_refresh(author):
+    author.write_chapter(author.code("1 + 1"))
+    whole = nbformat.read(author.chapter, 4)
+    whole.metadata["rise"] = {"scroll": True}
+    nbformat.write(whole, author.chapter)
+    assert main(["refresh"]) == 0
+    assert nbformat.read(author.chapter, 4).metadata["rise"] == {"scroll": True}
+
+
+def test_changes_that_leave_the_text_alone_outlast_an_update(author, later):
+    whole = nbformat.read(PREDICTION, 4)
+    place = [cell.id for cell in whole.cells].index("rse")
+    cell = whole.cells[place]
+    whole.cells[place] = nbformat.v4.new_raw_cell(cell.source, id=cell.id, metadata=cell.metadata)
+    whole.cells[0].metadata["editable"] = False
+    whole.metadata["rise"] = {"scroll": True}
+    nbformat.write(whole, PREDICTION)
+    change(later / PREDICTION, "rse", "\n# corrected")
+    assert main(["update"]) == 0
+    assert sources(PREDICTION) == sources(later / PREDICTION)
+    updated = nbformat.read(PREDICTION, 4)
+    assert updated.cells[place].cell_type == "raw"
+    assert updated.cells[0].metadata["editable"] is False
+    assert updated.metadata["rise"] == {"scroll": True}
+
+
+def test_an_output_that_only_the_release_has_changed_is_taken(author, later):
+    change(PREDICTION, "title", "\n\nOur room is 314.")
+    whole = nbformat.read(later / PREDICTION, 4)
+    place = [cell.id for cell in whole.cells].index("rse")
+    whole.cells[place].outputs = [nbformat.v4.new_output("stream", text="corrected")]
+    whole.cells[1].source += "\n"
+    nbformat.write(whole, later / PREDICTION)
+    assert main(["update"]) == 0
+    assert nbformat.read(PREDICTION, 4).cells[place].outputs == whole.cells[place].outputs

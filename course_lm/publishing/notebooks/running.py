@@ -62,7 +62,7 @@ def run(
             needed.mkdir(parents=True, exist_ok=True)
         for name, content in (files or {}).items():
             write_whole(root / name, content)
-        ours = {name: part for name, part in notebook.metadata.items() if name == "course_lm"}
+        written = {name: part for name, part in notebook.metadata.items() if name != "widgets"}
         watch = f"{inspect.getsource(audit)}\nwatch({str(root)!r}, {str(log)!r})"
         client = NotebookClient(
             notebook,
@@ -83,7 +83,7 @@ def run(
                 said += f"\n\n{AS_A_STUDENT}"
             raise CourseError(f"{page.name} did not run.\n{said}") from None
         uses = map(json.loads, log.read_text("ascii").splitlines())
-    notebook.metadata = nbformat.from_dict(METADATA | ours)
+    notebook.metadata = nbformat.from_dict(written | METADATA)
     return {name for name, is_read in uses if is_read}
 
 

@@ -79,7 +79,9 @@ def merge_cell(base: Cell, mine: Cell, new: Cell, conflicts: list[Conflict]) -> 
     else:  # two edits to one piece of code may each be right, and be wrong together
         source = merge_settings(base["source"], mine["source"], new["source"], conflicts)
     metadata = merge_settings(base["metadata"], mine["metadata"], new["metadata"], conflicts)
-    with_its_outputs = new if source == new["source"] != mine["source"] else mine
+    is_untouched = all(mine.get(part) == base.get(part) for part in ("outputs", "attachments"))
+    fits_the_new = source == new["source"] and mine["cell_type"] == base.get("cell_type")
+    with_its_outputs = new if fits_the_new and (is_untouched or source != mine["source"]) else mine
     return with_its_outputs | {"id": new["id"], "source": source, "metadata": metadata}
 
 

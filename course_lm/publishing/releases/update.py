@@ -20,7 +20,7 @@ from course_lm.publishing.releases.record import (
 from course_lm.teaching.notebook.cells import Notebook
 
 Files = dict[Path, str | bytes]
-MERGED_BY_LINE = (".md", ".py", ".yml")
+MERGED = (".ipynb", ".md", ".py", ".yml")
 
 
 def update(course: Course) -> list[str]:
@@ -60,12 +60,13 @@ def take(
     mine = path.read_bytes()
     if is_same(name, mine, new) or (base and is_same(name, base, new)):
         return None
-    if base and path.suffix in (".ipynb", *MERGED_BY_LINE) and not is_same(name, mine, base):
+    if base and path.suffix in MERGED and mine.splitlines() != base.splitlines():
         conflicts: list[Conflict] = []
         if (merged := merge(name, base, mine, new, conflicts)) is not None:
             files[path] = merged
             if not conflicts:
-                return f"Updated {shown}, with your changes kept"
+                kept = "" if is_same(name, mine, base) else ", with your changes kept"
+                return f"Updated {shown}{kept}"
             report = f"updates/{name}.txt"
             files[course.root / report] = describe(conflicts, shown)
             files[course.root / "updates" / name] = new
