@@ -125,7 +125,7 @@ def build_and_report(edition: "Edition", args: Namespace) -> "Built":
     present = sorted(name for name in built.sources if (course.root / name).is_file())
     own = [name for name in present if not is_released(name, course.root / name)]
     for notice in [
-        *notices(edition),
+        *notices(edition, built.sources),
         *track(course, [*present, *map(course.relative, course.pages)]),
     ]:
         print(f"Note: {notice}")

@@ -153,8 +153,6 @@ def text_as_html(markdown: str, folder: str) -> BeautifulSoup:
             stem, suffix = posixpath.splitext(path)
             if suffix in PAGE_SUFFIXES:
                 path = f"{stem}.html"
-            elif not path.startswith("datasets/"):
-                path = f"_sources/{path}"
             tag[attribute] = link._replace(path=f"../{path}").geturl()
     return text
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from course_lm.cli import main
+from course_lm.publishing.edition.withholding import students_source
 
 EXERCISES = '''"""SECRET-docstring"""
 from pathlib import Path
@@ -68,7 +69,7 @@ NOT_THE_COURSES = [
     *("book/chapters/marks.csv", "book/chapters/solution.py", "book/chapters/old.csv"),
     *("book/chapters/results.csv", "book/chapters/noted.csv", "book/exercises/answers.csv"),
     *("book/chapters/key.csv", "book/chapters/.hidden.csv", "book/assignments/own.py"),
-    *("book/handed in/ann.ipynb", "book/assignments/plan.md"),
+    *("book/handed in/ann.ipynb", "book/assignments/plan.md", "book/front.html"),
 ]
 ONLY_IN_THE_SOURCE = [
     *("book/chapters/draft.md", "book/assignments/exam.toml"),
@@ -97,10 +98,13 @@ def plant(author):
     author.write("book/exercises/oaks.py", EXERCISES)
     author.write("private/exam.py", PRIVATE_EXERCISE)
     author.write("book/front.md", "# Front\n\n<!-- course: data cards -->\n<!-- end -->\n")
+    commented_out = "% [old](chapters/old.csv)\n\n% Later: `clm.load_data('exam')`\n\n<!-- course"
+    author.edit("book/front.md", "<!-- course", commented_out)
     notes = {"slideshow": {"slide_type": "notes"}}
     slide = {"slide": {"title": "OPEN-title", "notes": "SECRET-notes", "note": "SECRET-typo"}}
     author.write_chapter(
         author.text('The "solution" is in `marks.csv`. [Sheet](sheet.txt) <!-- [x](old.csv) -->'),
+        author.text('<a href="../front.html">The front page</a>'),
         author.code(CODE, metadata=slide),
         author.text("SECRET-cell [noted](noted.csv)", metadata=notes),
         author.code("print(open('noted.csv').read())", metadata=notes),
@@ -166,3 +170,58 @@ def test_public_notes_reach_the_slides_and_the_notebook(author):
     assert main(["build"]) == 0
     assert markers_in("_build/html/slides", b"OPEN") == markers_in("_build/html/_sources", b"OPEN")
     assert markers_in("_build/html/slides", b"OPEN") == {"notes"}
+
+
+NAMESAKES = """
+from course_lm.teaching import Number
+
+hint, SIZES = "OPEN-hint", []
+for size in range(3):
+    SIZES.append(size)
+WORDS = ["SECRET-checked"]
+assert len(WORDS) == 1
+count = len("SECRET-constant")
+
+def answer(data):
+    return len("SECRET-helper")
+
+class Open(Number):
+    "How many acorns?"
+    id = title = explanation = "open"
+    hint = hint
+    def solve(self, data):
+        count = len(SIZES)
+        return count
+    def follows(self, data, answer):
+        return {} if answer else {}
+
+class Marked(Number):
+    "How many leaves?"
+    id = title = hint = explanation = "marked"
+    def solve(self, data):
+        return answer(data) + count + len(WORDS)
+"""
+
+
+def test_a_local_or_built_in_name_brings_no_withheld_code_with_it(author):
+    author.write("book/exercises/oaks.py", NAMESAKES)
+    source = students_source(Path("book/exercises/oaks.py"), {"marked"})
+    assert re.findall(r"SECRET-\w+", source) == []
+    students = {}
+    exec(source, students)
+    assert (students["Open"].hint, students["Open"]().solve(None)) == ("OPEN-hint", 3)
+
+
+def test_a_file_that_a_page_shows_is_on_the_site_and_is_not_called_unpublished(author, capsys):
+    for name in ("oak.svg", "sheet.txt", "leaf.svg"):
+        author.write(f"book/chapters/{name}", f"<svg>{name}</svg>")
+    html = '<img src="oak.svg" width="300"> <a href="sheet.txt">The sheet</a>'
+    author.write_chapter(author.text(html), author.text("```{image} leaf.svg\n```"))
+    assert main(["build"]) == 0
+    page = Path("_build/html/book/chapters/oaks.html")
+    for name in ("oak.svg", "sheet.txt"):
+        assert f'="{name}"' in page.read_text("utf-8")
+        assert page.with_name(name).read_text() == f"<svg>{name}</svg>"
+    said = capsys.readouterr().out
+    assert "  book/chapters/leaf.svg" in said
+    assert "not published" not in said

@@ -46,6 +46,6 @@ def test_in_a_chapter_of_the_book_a_new_slide_does_not_take_the_text_after_it():
 def test_links_and_pictures_lead_from_the_deck():
     written = "![oak](pictures/an%20oak.png) [next](b.ipynb#top) [web](https://example.org)"
     ((html,),) = slides_of([cell(written, "slide")], "book/chapters")[0].steps
-    assert 'src="../_sources/book/chapters/pictures/an%20oak.png"' in html
+    assert 'src="../book/chapters/pictures/an%20oak.png"' in html
     assert 'href="../book/chapters/b.html#top"' in html
     assert 'href="https://example.org"' in html

@@ -1,7 +1,7 @@
 """What an instructor should know about an edition, though it builds."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from course_lm.course.folder import INSTALLED
 from course_lm.course.sources import source_of
@@ -11,11 +11,12 @@ from course_lm.publishing.edition.files import linked_from
 from course_lm.publishing.edition.links import chapters_needed
 
 
-def notices(edition: Edition) -> Iterator[str]:
+def notices(edition: Edition, shown: Set[str] = frozenset()) -> Iterator[str]:
+    """``shown`` names the files that the site was built from."""
     yield from chapters_out_of_order(edition)
     yield from forgotten_notebooks(edition)
     yield from stray_exercises(edition)
-    yield from files_named_but_not_used(edition)
+    yield from files_named_but_not_used(edition, shown)
 
 
 def chapters_out_of_order(edition: Edition) -> Iterator[str]:
@@ -56,10 +57,10 @@ def stray_exercises(edition: Edition) -> Iterator[str]:
             )
 
 
-def files_named_but_not_used(edition: Edition) -> Iterator[str]:
+def files_named_but_not_used(edition: Edition, shown: Set[str]) -> Iterator[str]:
     """A name publishes nothing. But another program may read the file, where we cannot see it."""
     course, unused = edition.course, edition.shareable.keys() - edition.files.keys()
-    own_and_unused = sorted(unused & edition.own_files)
+    own_and_unused = sorted((unused - shown) & edition.own_files)
     for page in edition.notebooks if own_and_unused else []:
         text = "\n".join(c["source"] for c in edition.public_cells(edition.with_exercises(page)))
         for name in own_and_unused:

@@ -7,6 +7,7 @@ used goes too, since a helper function or a data generator can give the answer a
 import ast
 from importlib.util import decode_source
 from pathlib import Path
+from symtable import Class, symtable
 
 from course_lm.errors import CourseError
 from course_lm.teaching.exercises.loading import exercises_in
@@ -23,7 +24,9 @@ def students_source(file: Path, withheld: set[str]) -> str:
     if not hidden:
         return source
     statements = ast.parse(source).body
-    needed = needed_by(exercises.keys() - hidden, statements)
+    symbols = symtable(source, file.name, "exec").get_symbols()
+    own = {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+    needed = needed_by(exercises.keys() - hidden, statements, own)
     classes = {node.name for node in statements if isinstance(node, ast.ClassDef)}
     if tangled := hidden & needed or hidden - classes:
         raise CourseError(
@@ -37,20 +40,20 @@ def students_source(file: Path, withheld: set[str]) -> str:
         elif isinstance(node, DEFINITIONS) and node.name in needed:  # with its comments
             first = min(part.lineno for part in [node, *node.decorator_list])
             parts.append("\n".join(lines[first - 1 : node.end_lineno]))
-        elif isinstance(node, IMPORTS) or subjects(node, statements) & needed:
+        elif isinstance(node, IMPORTS) or subjects(node, own) & needed:
             parts.append(ast.unparse(node))
     return "\n\n".join(parts) + "\n"
 
 
-def needed_by(names: set[str], statements: list[ast.stmt]) -> set[str]:
+def needed_by(names: set[str], statements: list[ast.stmt], own: set[str]) -> set[str]:
     """Follow the names that these definitions use, and that those use in turn."""
-    about = [(subjects(node, statements), names_in(node)) for node in statements]
+    about = [(subjects(node, own), names_in(node)) for node in statements]
     while more := {name for made, used in about if made & names for name in used} - names:
         names = names | more
     return names
 
 
-def subjects(node: ast.stmt, statements: list[ast.stmt]) -> set[str]:
+def subjects(node: ast.stmt, own: set[str]) -> set[str]:
     """Return the names that a statement makes, or may change."""
     if isinstance(node, DEFINITIONS):
         return {node.name}
@@ -58,12 +61,19 @@ def subjects(node: ast.stmt, statements: list[ast.stmt]) -> set[str]:
         return {name for target in node.targets for name in names_in(target)}
     if isinstance(node, ast.AnnAssign | ast.AugAssign):
         return names_in(node.target)
-    imported = [alias for each in statements if isinstance(each, IMPORTS) for alias in each.names]
-    return names_in(node) - {alias.asname or alias.name for alias in imported}
+    return names_in(node) & own  # and not an imported or built-in one
 
 
 def names_in(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+    """Leave out a function's local names. In a class, ``hint = hint`` reads the file's."""
+    names, scopes = set(), [symtable(ast.unparse(node), "", "exec")]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if symbol.is_global() or (isinstance(scope, Class) and symbol.is_referenced()):
+                names.add(symbol.get_name())
+    return names
 
 
 def stand_in(exercise: Exercise) -> str:

@@ -45,6 +45,8 @@ def download_files(edition: Edition, notebooks: Mapping[Path, Notebook]) -> dict
     files: dict[str, bytes] = {}
     for file in edition.datasets.values():
         files |= download(f"datasets/{file.name}", file.read_bytes())
+    for name in set().union(*edition.linked.values()):  # Sphinx follows no link written in HTML
+        files[name] = edition.shareable[name].read_bytes()
     for page, notebook in notebooks.items():
         files |= download(f"_sources/{edition.course.relative(page)}", as_text(notebook).encode())
         for name in edition.files_of(page):
