@@ -133,6 +133,13 @@ def test_a_late_folder_inside_the_others_is_late(some_late, runs):
     assert outcomes == ONE_LATE
 
 
+def test_a_late_folder_inside_the_others_can_grow(some_late):
+    Path("late").rename("in/late")
+    some_late.grade("--on-time in --late in/late --late-penalty 20")
+    some_late.hand_in("009", "in/late/c", choice="c")
+    assert some_late.grade("--on-time in --late in/late") == ["graded 1", *["graded 0.8"] * 2]
+
+
 def test_a_second_download_given_as_late_makes_only_new_answers_late(some_late):
     hw = some_late
     hw.hand_in("009", "in/c", choice="c")

@@ -180,3 +180,11 @@ def test_numbers_from_another_version_of_a_paper_are_named():
             {"a": Script("e", "", "s0", answers, about="ann"), "b": SetVersion("s0", about="ann")}
         )
         assert list(signs_of_copying(key, grade(key, facts).grades)) == expected
+
+
+def test_students_who_join_the_same_stock_sentences_by_chance_are_not_named():
+    key, rng = class_of(1000, 9), random.Random(9)
+    stock = [[own_words(rng)[:90] for _ in range(10)] for _ in range(4)]
+    answers = {student: {"say": " ".join(map(rng.choice, stock))} for student in key.students}
+    assert len({own["say"] for own in answers.values()}) < 990
+    assert signs_of_copying(key, graded(key, answers)) == {}

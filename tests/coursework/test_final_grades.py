@@ -9,6 +9,9 @@ import pandas as pd
 import pytest
 
 from course_lm.cli import main
+from course_lm.coursework.term.finals import part_grade
+from course_lm.coursework.term.rules import Part, Source
+from course_lm.coursework.term.sources import Result
 
 TERM = """scale = {scale}
 [[part]]
@@ -181,6 +184,13 @@ def test_our_own_files_are_neither_a_table_of_marks_nor_the_output(hw):
     Path("term.toml").write_text(f'[[part]]\nname = "P"\nweight = 1\ngrades = [{source}]')
     assert "Give that folder" in hw.refusal(TOTALS)
     assert "outside the folders" in hw.refusal("totals out --out hw/entry.xlsx")
+
+
+def test_a_resit_waits_for_a_mark_that_is_missing_beside_others():
+    one, two, resit = (Source(name) for name in ("one", "two", "resit"))
+    part = Part("P", 1, [one, two], resit=[resit])
+    assert part_grade(part, {one: Result(90), resit: Result(50)}).percent is None
+    assert part_grade(part, {resit: Result(50)}).percent == 50
 
 
 def test_a_resit_waits_for_a_first_sitting_that_is_not_marked_yet(set_exam):

@@ -451,3 +451,14 @@ def test_a_roster_of_student_numbers_is_joined_to_canvas(hw):
         ["104", "2.00"],
         ["101", "0.00"],
     ]
+
+
+def test_one_time_is_not_given_to_the_files_of_two_downloads(hw):
+    worksheet(submitted=[LEA])
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    for name, whole in (("first.zip", False), ("second.zip", True)):
+        zipped({"Léa Late Fake_5_assignsubmission_file_hw.ipynb": work_of(hw, LEA, whole)})
+        Path("all.zip").rename(name)
+    hw.grade("first.zip second.zip --platform sheet.csv --late-penalty 50")
+    code = hw.gradebook.loc[LEA, "notes"].partition("file ")[2][:8]
+    assert hw.decide(f"{LEA} --file {code}")[4] == "held"
