@@ -100,6 +100,23 @@ MISTAKES = [
     ('def f(d):\n    return d["tricep"]\nf(data)', "'triceps'"),
     ("(data\n  .dropna()\n  .tricep)", r'\["triceps"\]'),
     ("import padnas", "`pandas`"),
+    ("(data.thigh - data.triceps)[-1]", r"`\(data.thigh - data.triceps\).iloc\[-1\]`"),
+    ("(fit.nobs - 1)(fit.rse)", r"`\(fit.nobs - 1\) \*"),
+    ("fit$r.squared", r"`fit\.r_squared`"),
+    ("summary(fit)$sigma", r"`fit\.rse`"),
+    ("np.sd(data.thigh)", "ddof=1"),
+    ("data.names", r"\.columns"),
+    ("fit.r", "press Tab"),
+    ("fit.res", "press Tab"),
+    ("fit.mse_total", "press Tab"),
+    ('fit.t_test("triceps")', "press Tab"),
+    ('fit.coef["log(triceps)"]', "The labels are"),
+    ('fit.confint().loc["thigh"]', "'triceps', 'midarm'"),
+    ("data[7]", r": `data.iloc\[7\]` for the row\.$"),
+    ("data[:1][2]", r": `data\[:1\].iloc\[:, 2\]` for the column\.$"),
+    ("data.iloc[len(data) / 2]", "whole numbers"),
+    ("sum(fit.nobs)", "several values"),
+    ("birds.corr()", "hold text"),
 ]
 
 
@@ -137,6 +154,24 @@ def test_a_beginners_mistake_gets_a_few_lines_and_the_way_out(run, code, advice)
 def test_where_there_is_no_advice_none_is_made_up(run, code, message):
     run(SET_UP)
     assert run(code) == f"Line 1: {code}\n\n{message}"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "data.append(data)",
+        "data.thigh.reshape(-1, 1)",
+        "data.drop(3).drop(3)",
+        'data["triceps", 0]',
+        'data["tricep", "midarm"]',
+        'birds.head("3")',
+        "for name in data.columns\n    print(name)",
+        "x = 1\n  for name in data: pass",
+    ],
+)
+def test_advice_that_would_lead_astray_is_not_given(run, code):
+    run(SET_UP)
+    assert re.match(r"\w+Error: ", run(code).splitlines()[-1])
 
 
 def test_an_object_that_breaks_the_advice_does_not_hide_the_error(run):

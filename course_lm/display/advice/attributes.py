@@ -28,7 +28,7 @@ def about_an_attribute(mistake: Mistake) -> str | None:
     if isinstance(thing, pd.DataFrame | pd.Series):
         if labels := nearest(name, thing.keys()):
             return did_you_mean(f'`{called}["{label}"]`' for label in labels)
-        if name in dir(np) and not nearest(name, dir(thing)):
+        if getattr(vars(np).get(name), "nin", 0) == 1:  # numpy applies it to each value
             return f"Write `np.{name}({called})`."
     if isinstance(thing, list | tuple | np.ndarray) and hasattr(pd.Series, name):
         return f"`{called}` has no labels, and no `{name}`. Use `pd.Series({called}).{name}`."

@@ -30,7 +30,7 @@ def about_a_label(mistake: Mistake) -> str | None:
         if isinstance(node.value, ast.Attribute) and node.value.attr in ("loc", "iloc", "at"):
             way, called = node.value.attr, code(node.value.value)
         if way == "iloc":
-            return about_positions(table, given, called)
+            return about_positions(table, given, called, mistake.error)
         if way == "[]" and isinstance(node.slice, ast.Tuple):
             return about_a_pair(table, given, called, code(node.slice).strip("()"))
     if not isinstance(mistake.error, KeyError):
@@ -60,9 +60,9 @@ def keys_in(value: Any) -> Iterator[str | int]:
         yield int(value)
 
 
-def about_positions(table: Table, given: list[Any], called: str) -> str:
-    if any(isinstance(key, str) for key in given):
-        return f"`.iloc` takes only positions. With a name, use `{called}.loc`."
+def about_positions(table: Table, given: list[Any], called: str, error: object) -> str:
+    if not isinstance(error, IndexError) or any(isinstance(key, str) for key in given):
+        return f"`.iloc` takes only positions, as whole numbers. With a name, use `{called}.loc`."
     ranges = zip(("rows", "columns"), table.shape, strict=False)
     counted = ", and ".join(f"the {name} 0 to {size - 1}" for name, size in ranges)
     if table.empty:
@@ -70,35 +70,39 @@ def about_positions(table: Table, given: list[Any], called: str) -> str:
     return f"Positions count from 0: `{called}` has {counted}."
 
 
-def about_a_pair(table: Table, given: list[Any], called: str, inside: str) -> str:
+def about_a_pair(table: Table, given: list[Any], called: str, inside: str) -> str | None:
     names = [key for key in given if isinstance(key, str)]
-    if len(names) > 1 and names[0] in table and names == given:
+    if len(names) > 1 and all(key in table for key in given):
         return f"Several names go in one list, so two pairs of brackets: `{called}[{names}]`."
     if isinstance(table, pd.Series):
         return f"`{called}` is one column, so it takes one label, or a list of them."
-    if names:
-        return f"For a row and a column, write `{called}.loc[{inside}]`."
-    return f"For positions, write `{called}.iloc[{inside}]`."
+    if not names:
+        return f"For positions, write `{called}.iloc[{inside}]`."
+    is_a_place = given[-1] in table and all(key in table.index for key in given[:-1])
+    return f"For a row and a column, write `{called}.loc[{inside}]`." if is_a_place else None
 
 
-def about_a_key(table: Table, key: str | int, called: str, way: str) -> str:
+def about_a_key(table: Table, key: str | int, called: str, way: str) -> str | None:
     if isinstance(key, int):
-        if key >= max(table.shape):
+        axes = zip(("row", "column"), ("", ":, "), table.shape, strict=False)
+        ways = [f"`{called}.iloc[{s}{key}]` for the {a}" for a, s, n in axes if -n <= key < n]
+        if not ways:
             return f"No row has the label {key}. `{called}` has {len(table)} rows."
-        place = "the row" if table.ndim == 2 else "the value"
-        column = f", or `{called}.iloc[:, {key}]` for the column" if table.ndim == 2 else ""
-        return f"{key} is read as a label. Write `{called}.iloc[{key}]` for {place} there{column}."
+        by_position = f"{key} is read as a label. If you mean a position: {', or '.join(ways)}."
+        return None if way == "call" else by_position
     if isinstance(table, pd.Series):
         if table.index.dtype.kind == "i":
             return f"`{called}` is already one column, and its labels are row numbers."
         return nearest_label(key, list(table.index), "labels")
-    if key in table.index and way in ("[]", "call"):
+    if key in table.index and way == "[]":
         return f'{key!r} is a row, not a column. Write `{called}.loc["{key}"]`.'
     if key in table.columns:
         mended = f'columns="{key}"' if way == "call" else f'{called}["{key}"]'
         return f"{key!r} is a column, not a row. Write `{mended}`."
     if not nearest(key, table.columns) and (rows := nearest(key, table.index)):
         return did_you_mean(f'the row `{called}.loc["{row}"]`' for row in rows)
+    if way == "loc" and table.index.dtype.kind != "i":
+        return nearest_label(key, [*table.columns, *table.index], "columns and rows")
     return nearest_label(key, list(table.columns), "columns")
 
 

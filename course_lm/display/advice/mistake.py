@@ -14,7 +14,7 @@ from course_lm.errors import is_students
 class Mistake:
     def __init__(self, error: BaseException, variables: dict[str, Any]) -> None:
         self.error, self.message = error, str(error)
-        self.variables = {name: value for name, value in variables.items() if name[:1] != "_"}
+        self.variables = dict(variables)
         self.line = (error.text or "").strip() if isinstance(error, SyntaxError) else ""
         self.cell: ast.AST = ast.Module([], [])
         self.node: ast.AST | None = None
@@ -64,17 +64,22 @@ def node_at(cell: ast.AST, place: traceback.FrameSummary) -> ast.AST | None:
 def code(node: ast.AST | None) -> str:
     """Return an expression as it could be typed, or a stand-in if it is long."""
     text = ast.unparse(node).replace("'", '"') if node else ""
+    if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare):  # advice puts a dot or * after it
+        text = f"({text})"
     return text if 0 < len(text) <= 40 else "(...)"
 
 
 def nearest(word: str, known: Iterable[object]) -> list[str]:
-    """Return the same word in other letters, or a few that contain it, or the most like it."""
-    names = [name for name in known if isinstance(name, str) and name[:1] != "_"]
-    wanted, plain = letters(word), {name: letters(name) for name in names}
-    same = [name for name in names if plain[name] == wanted]
-    longer = [name for name in names if len(wanted) > 3 and wanted in plain[name]]
-    close = difflib.get_close_matches(wanted[:100], plain.values(), n=1, cutoff=0.72)
-    return same or sorted(longer, key=len)[:3] or [n for n in names if plain[n] in close][:1]
+    """Return the same word in other letters, or a few that start with it, or the most like it.
+
+    A word with another first letter is another word, as weight and height are.
+    """
+    wanted, public = letters(word), (n for n in known if isinstance(n, str) and n[:1] != "_")
+    plain = {name: letters(name) for name in public if letters(name)[:1] == wanted[:1]}
+    same = [name for name in plain if plain[name] == wanted]
+    longer = [name for name in plain if len(wanted) > 3 and plain[name].startswith(wanted)]
+    close = difflib.get_close_matches(wanted[:100], plain.values(), n=1, cutoff=0.82)
+    return same or sorted(longer, key=len)[:3] or [n for n in plain if plain[n] in close][:1]
 
 
 def letters(word: str) -> str:

@@ -13,6 +13,7 @@ NOT_PYTHON = {
     r"[“”‘’]": "Type the quotes again: Python needs straight ones, \" or '.",
     r"[−–×÷²]": "Type the signs again: Python needs - * / and **2.",
     r"""[\w)"] *~""": 'Put the whole formula in one pair of quotes: `clm.lm("y ~ x", data)`.',
+    r"[\w)\]]\$": "`$` is R. Take a number from a fit with a dot, as in `fit.rse`.",
     r"%\*%": "`%*%` is R. In Python, multiply matrices with `@`.",
     r"%in%": "`%in%` is R. In Python, write `column.isin([...])`.",
     r"%>%|\|>": "Python has no pipe. Join the steps with dots, as in `data.dropna().head()`.",
@@ -32,7 +33,8 @@ def about_notation(mistake: Mistake) -> str | None:
     if arrow := re.match(r"([\w.]+) *<-", mistake.line):
         return f"`<-` is R. In Python, write `{arrow[1]} = ...`."
     if isinstance(mistake.error, SyntaxError):
-        return about_syntax(mistake)
+        is_explained = re.match("(un)?expected|unindent", mistake.message)  # a colon or an indent
+        return None if is_explained else about_syntax(mistake)
     match mistake.node:
         case ast.BinOp(op=ast.BitXor()):
             return "Outside a formula, a power is `**`, not `^`, as in `x ** 2`."
@@ -54,11 +56,12 @@ def about_notation(mistake: Mistake) -> str | None:
 
 def about_syntax(mistake: Mistake) -> str | None:
     line = QUOTED.sub('""', mistake.line).partition("#")[0].strip()
-    if dollar := re.search(r"([\w)]+)\$([\w.]+)", line):
+    if dollar := re.search(r"(\w+)\$([\w.]+)", line):
         owner, name = dollar.groups()
-        if isinstance(fit := mistake.variables.get(owner), Fit):
-            return f"`$` is R. In Python, write `{owner}.{on_a_fit(fit, name) or name}`."
-        return f'`$` is R. In Python, write `{owner}["{name}"]`.'
+        if not isinstance(fit := mistake.variables.get(owner), Fit):
+            return f'`$` is R. In Python, write `{owner}["{name}"]`.'
+        if ours := on_a_fit(fit, name.replace(".", "_")):
+            return f"`$` is R. In Python, write `{owner}.{ours}`."
     return next((advice for sign, advice in NOT_PYTHON.items() if re.search(sign, line)), None)
 
 

@@ -4,7 +4,7 @@ FIT_ATTRIBUTES = {
     "coef": "params coef_ coefficients coefs beta estimate slope intercept intercept_",
     "residuals": "resid",
     "fitted": "fittedvalues fitted_values",
-    "r_squared": "rsquared r2 r score",
+    "r_squared": "rsquared r2 score",
     "adj_r_squared": "rsquared_adj adj",
     "std_error": "bse se stderr",
     "t_value": "tvalues",

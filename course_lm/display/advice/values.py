@@ -15,7 +15,7 @@ BY_MESSAGE = {
     r"'NoneType'": "This is None: it came from a call that returns nothing, or from inplace=True.",
     r"'Summary'": "A summary is for reading. Take a number from the fit, as in `fit.r_squared`.",
     r"'LinearModel' has no len": "The number of rows in a fit is `fit.nobs`.",
-    r"'int' object is not iterable": "To repeat something n times, write `for i in range(n):`.",
+    r"'int' object is not iterable": "This needs several values, as in `[1, 2]` or `range(n)`.",
     r"operand.*'(method|function)'": "One of these is a function. Call it, as in `x.mean()`.",
     r"operand.*'list'|multiply sequence": "A list cannot do arithmetic. Use `np.array(values)`.",
     r"concatenate str": 'To print text and a number, put a comma between them: `print("RSE", x)`.',
@@ -35,7 +35,7 @@ def about_a_value(mistake: Mistake) -> str | None:
     if isinstance(mistake.node, ast.Call) and (advice := about_a_call(mistake, mistake.node)):
         return advice
     table, _ = table_and_arguments(mistake)
-    is_about_text = re.search(r"\bstr(ing)?\b|to numeric", mistake.message)
+    is_about_text = re.search(r"(convert|concatenate|dtype|with) '?str|to numeric", mistake.message)
     if is_about_text and isinstance(table, pd.DataFrame):
         text = list_some(table.select_dtypes(exclude="number").columns)
         return f"These columns hold text: {text}. Pick the columns of numbers first."
