@@ -59,11 +59,9 @@ class Catalogue:
         numbered = [each for each in self.listings.values() if each.number]
         return [each for each in numbered if each.chapter and each.chapter.path == path]
 
-    def find(self, name: object) -> Listing:
+    def find(self, name: str) -> Listing:
         """Return an exercise by its id or its number."""
         by_number = {each.number: each for each in self.listings.values() if each.number}
-        if isinstance(name, float):
-            raise CourseError(f'Put the number in quotes, "{name}", since 1.1 and 1.10 differ.')
         if found := self.listings.get(str(name)) or by_number.get(str(name).strip()):
             return found
         in_chapter = [n for n in by_number if n.split(".")[0] == str(name).split(".")[0]]
