@@ -104,6 +104,11 @@ def test_any_way_to_set_the_answer_in_the_cell_will_do(ann, line):
         ('d = clm.load_data("body_fat")', f"answer = {FIT.format('d')}.rse", "`d` does not"),
         (f"fit = {FIT.format(f'homework.data({INTERVAL!r})')}", "answer = fit.rse", "question 2"),
         ("", f'data_1["x"] = 1\nfit = {FIT.format("data_1[:9]")}\nanswer = fit.rse', None),
+        ("", f"d = data_1 - data_1.mean()\nfit = {FIT.format('d')}\nanswer = fit.rse", None),
+        ("", 'd = data_1\nd.head()\nd = clm.load_data("body_fat")\nanswer = 1', "`d` does not"),
+        ("", 'data_1["thigh"] = data_1["thigh"].replace(43.1, np.nan)\nanswer = 1', None),
+        ("", 'data_1["thigh"] = data_1["thigh"].replace(43.1, 0)\nanswer = 1', "`data_1` does not"),
+        ("", 'data_1["thigh"] = data_1["thigh"][:9]\nanswer = 1', "`data_1` does not"),
     ],
 )
 def test_work_on_other_values_is_recorded_with_a_warning(ann, above, code, doubt):
@@ -111,6 +116,21 @@ def test_work_on_other_values_is_recorded_with_a_warning(ann, above, code, doubt
     said = ann.run("work-1", code)
     assert said.startswith("⚠ Recorded") and doubt in said if doubt else said.startswith("✓")
     assert RSE in ann.save().answers
+
+
+@pytest.mark.parametrize(
+    ("answer", "recorded"),
+    [
+        ('{"uper": 30, "lower": 20}', None),
+        ('pd.DataFrame({"fit": [25], "lower": [20]})', None),
+        ('{"lower": 20, "uper": 30}', [20, 30]),
+        ('{"upper": 30, "lower": 20}', [20, 30]),
+    ],
+)
+def test_a_labelled_number_is_never_recorded_as_another_part(ann, answer, recorded):
+    said = ann.run("work-2", f"answer = {answer}")
+    assert ann.save().answers.get(INTERVAL) == recorded
+    assert ("Yours are labelled" in said) == (recorded is None)
 
 
 def test_two_different_answers_count_for_nothing_until_one_is_deleted(ann):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_lm.errors import CourseError
+from course_lm.errors import CourseError, list_some
 from course_lm.model.fit import Fit
 from course_lm.teaching.exercises.check_table import Answer, Form, Given
 
@@ -50,8 +50,11 @@ def read_answer(form: Form, value: Any) -> Answer:
 def read_numbers(labels: list[str], value: Any) -> list[float | None]:
     """Of several numbers, one that is left as ``...`` is not answered, and becomes None."""
     wanted = "one number" if len(labels) == 1 else f"{len(labels)} numbers ({', '.join(labels)})"
-    if isinstance(value, Mapping | pd.Series | pd.DataFrame) and set(labels) <= set(value.keys()):
+    keys = list(value.keys()) if isinstance(value, Mapping | pd.Series | pd.DataFrame) else []
+    if keys and set(labels) <= set(keys):
         value = [value[label] for label in labels]
+    elif any(key in labels and key != label for key, label in zip(keys, labels, strict=False)):
+        raise CourseError(f"Give {wanted}. Yours are labelled {list_some(keys)}.")
     elif isinstance(value, Mapping):
         value = list(value.values())
     parts = value if isinstance(value, list | tuple) else [value]

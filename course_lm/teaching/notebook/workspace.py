@@ -38,14 +38,30 @@ class Workspace:
 
     @cached_property
     def uses(self) -> list[dis.Instruction]:
-        """Each reading or setting of a variable in the cell, in the order that Python does them."""
+        """Each reading or setting of a variable in the cell, and each value that it discards."""
         with warnings.catch_warnings(action="ignore"):  # the student has seen them once
             cell = compile(self.code, "<cell>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        return [s for s in dis.get_instructions(cell) if s.opname in ("LOAD_NAME", "STORE_NAME")]
+        kinds = ("LOAD_NAME", "STORE_NAME", "POP_TOP")
+        return [step for step in dis.get_instructions(cell) if step.opname in kinds]
 
     @property
     def mentioned(self) -> dict[str, Any]:
-        return {use.argval: self.variables.get(use.argval) for use in self.uses}
+        return {use.argval: self.variables.get(use.argval) for use in self.uses if use.argval}
+
+    def worked_out_here(self) -> set[str]:
+        """Name what this cell computes from a given table, such as a centred copy or its fit."""
+        made: set[str] = set()
+        read: list[str] = []
+        for use in self.uses:
+            if use.opname == "LOAD_NAME":
+                read.append(use.argval)
+                continue
+            if any(name in made or GIVEN_TABLE.fullmatch(name) for name in read):
+                made.add(use.argval)
+            else:
+                made.discard(use.argval)
+            read = []
+        return made
 
     def require_own_answer(self) -> None:
         """Every question uses the name ``answer``, so one that was set elsewhere is another's."""
@@ -59,12 +75,14 @@ class Workspace:
     def changed_data(self, given: pd.DataFrame, also: str = "") -> str | None:
         """Name a table or a fit that stands for the given data, and holds other values."""
         also = also if self.code else "data"
-        named = self.mentioned | {also: self.variables.get(also)}
+        named, made = self.mentioned | {also: self.variables.get(also)}, self.worked_out_here()
         for name, thing in named.items() if len(given.columns) else ():
             if self.code and isinstance(thing, pd.DataFrame) and GIVEN_TABLE.fullmatch(name):
                 if not is_intact(thing, given):
                     return name
-            elif could_stand_for(thing, given) and not comes_from(thing, given):
+            elif (
+                name not in made and could_stand_for(thing, given) and not comes_from(thing, given)
+            ):
                 return name
         return None
 
@@ -91,8 +109,9 @@ def comes_from(thing: object, given: pd.DataFrame) -> bool:
 
 
 def is_intact(table: pd.DataFrame, given: pd.DataFrame) -> bool:
-    """Tell whether a table still holds every given column, unchanged. It may have more."""
-    if not set(given) <= set(table.columns):
+    """Tell whether a table still holds every given column. One code, as 999, may now be missing."""
+    if not set(given) <= set(table.columns) or table[list(given)].shape != given.shape:
         return False
     held, wanted = (each[list(given)].to_numpy(object, na_value=None) for each in (table, given))
-    return np.array_equal(held, wanted)
+    differs = held != wanted
+    return bool(pd.isna(held[differs]).all()) and len(set(wanted[differs])) <= 1
