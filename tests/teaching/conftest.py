@@ -3,6 +3,7 @@
 ``tests/browser/test_jupyterlab.py`` shows that JupyterLab behaves as this does.
 """
 
+import atexit
 import copy
 import json
 import os
@@ -56,6 +57,7 @@ class Screen:
         Kernel.clear_instance()
         config = Config({"HistoryManager": {"enabled": False}})
         self.shell = Kernel.instance(config=config, display_pub_class=Publisher)
+        atexit.unregister(self.shell.atexit_operations)  # slow, and there are hundreds of shells
         self.shell.screen, self.displays = self, {}
         self.shell.user_ns["__session__"] = str(self.path)
 
