@@ -69,7 +69,9 @@ def send(args: Namespace) -> None:
     print(f"To {remote.name}, out of {upload.download.layout.maximum}, each with its feedback:")
     for each in plan.changes:
         release = ", and released" if each.account.is_unreleased else ""
-        print(f"  {each.student}: {each.account.grade or 'no grade'} -> {each.cell}{release}")
+        early = " (their deadline has not passed)" if each.account.has_time_left else ""
+        change = f"{each.account.grade or 'no grade'} -> {each.cell}"
+        print(f"  {each.student}: {change}{release}{early}")
     if not args.yes and not sys.stdin.isatty():
         raise CourseError("Nothing was sent. Run this in a terminal, or add --yes.")
     if not args.yes and input("Send these? [y/N] ").strip().lower() not in ("y", "yes"):

@@ -18,8 +18,8 @@ from course_lm.coursework.lms.moodle_assignment import MoodleAssignment, as_time
 from course_lm.coursework.results.upload import Due
 from course_lm.coursework.run import Run, running
 from course_lm.coursework.store import key_file
-from course_lm.coursework.store.facts import Delivered, Facts, PlatformTiming
-from course_lm.errors import CourseError
+from course_lm.coursework.store.facts import Account, Delivered, Facts, HandedIn, PlatformTiming
+from course_lm.errors import CourseError, list_some
 from course_lm.files import write_whole
 from course_lm.teaching.notebook.saved import VARIANT
 
@@ -90,11 +90,38 @@ def collect(run: Run, remote: MoodleAssignment) -> set[str]:
     run.notices += intake.take_in([batch], run.facts, Students(run.key, run.facts))
     run.notices += downloads.take_rows(remote.name, rows, None, run.key, run.facts)
     accounts = {row.account.number: row.account for row in rows}
-    for file in batch.files:  # they came together, so each time is that of these very files
-        if (sender := sender_of(file.path)) and (account := accounts.get(sender.number)):
-            run.facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))
+    time_files(batch.files, accounts, run)
+    if names := with_work_removed(batch, accounts, run):
+        run.notices.append(
+            f"Moodle no longer has the work of {list_some(names, 30)}. What was collected "
+            "earlier still counts. To change that, use decide."
+        )
     run.notices += remote.notes
     return set(accounts)
+
+
+def time_files(files: list[HandedIn], accounts: dict[str, Account], run: Run) -> None:
+    """The files and the accounts came together, so each time is that of these very files."""
+    students = Students(run.key, run.facts)
+    borrowed = {file.path for file in files if students.trace(file).named}
+    from_owners = {file.digest for file in files if file.path not in borrowed}
+    for file in files:
+        if file.path in borrowed and file.digest in from_owners:
+            continue  # the same bytes have one time, and that is their owner's
+        if (sender := sender_of(file.path)) and (account := accounts.get(sender.number)):
+            run.facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))
+
+
+def with_work_removed(batch: intake.Batch, accounts: dict[str, Account], run: Run) -> list[str]:
+    """Return the listed students who once had answers on the platform, and now have no file."""
+    earlier = [f for f in run.facts.every(HandedIn) if f.place == batch.place and f.has_work]
+    gone = (numbers_in(earlier) - numbers_in(batch.files)) & accounts.keys()
+    students = Students(run.key, run.facts)
+    return sorted(str(students.by_id[name]) for name in map(students.known_as, gone) if name)
+
+
+def numbers_in(files: list[HandedIn]) -> set[str]:
+    return {sender.number for file in files if (sender := sender_of(file.path))}
 
 
 @dataclass

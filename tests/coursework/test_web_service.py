@@ -40,7 +40,7 @@ class Moodle:
             ],
         }
         self.emails = {user: f"s{user}@example.org" for user in NAMES}
-        self.names, self.reopened = dict(NAMES), set()
+        self.names, self.reopened = dict(NAMES), {}
         self.due = dict.fromkeys(NAMES, DUE)
         self.work, self.grades, self.comments, self.drafts, self.stored = {}, {}, {}, {}, {}
         self.files, self.flags, self.items = (defaultdict(dict) for _ in range(3))
@@ -118,20 +118,27 @@ class Moodle:
         rows = [{"userid": u, "gradeitems": [{"cmid": 7, **self.items[u]}, {}]} for u in NAMES]
         return {"usergrades": rows}
 
+    def reopen(self, user):
+        """The new attempt has no grade and no feedback."""
+        self.settings |= {"maxattempts": 3, "attemptreopenmethod": "manual"}
+        self.reopened[user], self.files[user] = self.grades.pop(user), {}
+
     def get_submission_status(self, fields):
         user = int(fields["userid"])
         if user not in self.names:
             raise Refusal("suspended")
+        status = {}
         if user in self.reopened:
-            return {
-                "previousattempts": [{"submission": self.attempts[user] | {"attemptnumber": 0}}]
-            }
+            grade = {"grade": f"{self.reopened[user]:.5f}"}
+            attempt = {"attemptnumber": 0, "submission": self.attempts[user], "grade": grade}
+            status["previousattempts"] = [attempt]
         if self.settings["markingworkflow"] and self.flags[user].get("workflowstate") != "released":
-            return {}
+            return status
         text = self.comments.get(user, "")
         text = text if fields["moodlewssettingraw"] == "1" else f"<div>{text}</div>"
         comment = {"type": "comments", "editorfields": [{"text": text, "format": 1}]}
-        return {"feedback": {"plugins": [comment, self.listed("feedback", user, self.files[user])]}}
+        plugins = [comment, self.listed("feedback", user, self.files[user])]
+        return status | {"feedback": {"plugins": plugins}}
 
     def save_grade(self, fields):
         self.saves += 1
@@ -247,7 +254,10 @@ def test_each_student_has_their_own_deadline(hw, moodle, collected, way):
             moodle.flags[user]["extensionduedate"] = int(time.time()) + 9999
         else:
             moodle.due[user] = int(time.time()) + 9999
-    assert "still have time to hand in: Abe" in hw.run(SEND)
+    said = hw.run(SEND)
+    assert "still have time to hand in: Abe" in said
+    assert f"({UNA}): no grade -> 20.00 (their deadline has not passed)" in said
+    assert f"({IVO}): no grade -> 20.00\n" in said
     assert moodle.grades == {4: 20, 5: 20, 6: -1}
 
 
@@ -255,11 +265,44 @@ def test_the_work_of_a_suspended_student_and_of_an_earlier_attempt_counts(hw, mo
     hw.run(moodle.hand_out)
     submit(hw, moodle, 4)
     submit(hw, moodle, 5)
-    moodle.reopened.add(4)
+    moodle.reopen(4)
     del moodle.names[5]
     hw.run("collect hw --out out")
     assert hw.outcomes == ["graded 4", "graded 4", "missing 0"]
     assert hw.gradebook["late"][IVO] == ""
+
+
+@pytest.mark.parametrize("theirs", [0, 5])
+def test_a_teachers_grade_for_an_earlier_attempt_stays(hw, moodle, collected, theirs):
+    moodle.grades[4] = theirs
+    moodle.reopen(4)
+    assert f"keeps {theirs}.00" in hw.run(SEND)
+    assert 4 not in moodle.grades
+    hw.run(f"{SEND} --replace {IVO}")
+    assert moodle.grades[4] == 20
+
+
+def test_a_notebook_for_a_new_attempt_does_not_clear_the_grade(hw, moodle, collected):
+    hw.run(SEND)
+    moodle.reopen(5)
+    assert "to 1 of the 3" in hw.run(moodle.hand_out)
+    assert moodle.grades[5] == 15
+
+
+@pytest.mark.parametrize(("own", "copied", "grade"), [(DUE, DUE + 9, 20), (DUE + 9, DUE, 15)])
+def test_a_classmates_copy_does_not_time_the_owners_work(hw, moodle, own, copied, grade):
+    hw.run(moodle.hand_out)
+    submit(hw, moodle, 4, own)
+    moodle.work[5] = copied, moodle.work[4][1]
+    hw.run("collect hw --out out --late-penalty 25")
+    hw.run(SEND)
+    assert moodle.grades == {4: grade, 5: -1, 6: 0}
+
+
+def test_work_that_was_removed_from_moodle_counts_and_is_named(hw, moodle, collected):
+    del moodle.work[4]
+    assert f"no longer has the work of Ivo Test ({IVO}). What" in hw.run(SEND)
+    assert moodle.grades[4] == 20
 
 
 def test_a_student_who_is_suspended_later_stops_nobody_else(hw, moodle, collected):

@@ -111,7 +111,7 @@ class MoodleAssignment:
                 layout=layout,
                 number=f"{KEY}:{user}",
                 name=student.name,
-                cells=(str(user), as_cell(grade_in(grades, user))),
+                cells=(str(user), as_cell(self.standing_grade(grades, user))),
                 stamp=as_time(when) if when else "",
                 is_late=0 < due < when,
                 is_locked=bool(item.get("gradeislocked") or item.get("gradeisoverridden")),
@@ -126,15 +126,26 @@ class MoodleAssignment:
         }
 
     def earlier_attempt(self, user: int) -> dict | None:
+        attempts = (each.get("submission", {}) for each in self.earlier_attempts(user))
+        return next(filter(files_in, attempts), None)
+
+    def earlier_attempts(self, user: int) -> list[dict]:
+        """Return the latest first."""
         status = self.site.call("mod_assign_get_submission_status", assignid=self.id, userid=user)
-        attempts = (each["submission"] for each in status.get("previousattempts", []))
-        return max(filter(files_in, attempts), key=lambda each: each["attemptnumber"], default=None)
+        return sorted(status.get("previousattempts", []), key=lambda each: -each["attemptnumber"])
+
+    def standing_grade(self, grades: dict[int, dict], user: int) -> float:
+        """Until a new attempt is graded, the gradebook keeps the grade of an earlier one."""
+        if (grade := grade_in(grades.get(user, {}))) >= 0 or self.settings["maxattempts"] == 1:
+            return grade
+        earlier = (grade_in(each.get("grade", {})) for each in self.earlier_attempts(user))
+        return next((each for each in earlier if each >= 0), NO_GRADE)
 
     def is_unreleased(self, flag: dict) -> bool:
         return bool(self.settings["markingworkflow"]) and flag.get("workflowstate") != "released"
 
     def grade_of(self, user: str) -> str:
-        return as_cell(grade_in(self.by_user("grades", "grades"), int(user)))
+        return as_cell(self.standing_grade(self.by_user("grades", "grades"), int(user)))
 
     def returned_to(self, user: str) -> Returned:
         status = self.site.call("mod_assign_get_submission_status", assignid=self.id, userid=user)
@@ -157,7 +168,7 @@ class MoodleAssignment:
         had = self.returned_to(user)
         files = had.files | {path: content}
         data = {"files_filemanager": self.site.upload(files)}
-        grade = float(cell) if cell else grade_in(self.by_user("grades", "grades"), int(user))
+        grade = float(cell or self.standing_grade(self.by_user("grades", "grades"), int(user)))
         self.site.call(
             "mod_assign_save_grade",
             assignmentid=self.id,
@@ -197,8 +208,8 @@ def files_in(work: dict) -> dict[str, dict]:
     return {file["filepath"] + file["filename"]: file for area in areas for file in area["files"]}
 
 
-def grade_in(grades: dict[int, dict], user: int) -> float:
-    return float(grades.get(user, {}).get("grade") or NO_GRADE)
+def grade_in(record: dict) -> float:
+    return float(record.get("grade") or NO_GRADE)
 
 
 def as_time(seconds: int) -> str:
