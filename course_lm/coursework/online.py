@@ -103,11 +103,7 @@ def collect(run: Run, remote: MoodleAssignment) -> set[str]:
 def time_files(files: list[HandedIn], accounts: dict[str, Account], run: Run) -> None:
     """The files and the accounts came together, so each time is that of these very files."""
     students = Students(run.key, run.facts)
-    borrowed = {file.path for file in files if students.trace(file).named}
-    from_owners = {file.digest for file in files if file.path not in borrowed}
-    for file in files:
-        if file.path in borrowed and file.digest in from_owners:
-            continue  # the same bytes have one time, and that is their owner's
+    for file in downloads.without_borrowed_copies(list(map(students.trace, files))):
         if (sender := sender_of(file.path)) and (account := accounts.get(sender.number)):
             run.facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))
 

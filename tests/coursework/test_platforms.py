@@ -462,3 +462,15 @@ def test_one_time_is_not_given_to_the_files_of_two_downloads(hw):
     hw.grade("first.zip second.zip --platform sheet.csv --late-penalty 50")
     code = hw.gradebook.loc[LEA, "notes"].partition("file ")[2][:8]
     assert hw.decide(f"{LEA} --file {code}")[4] == "held"
+
+
+def test_a_late_copy_of_a_notebook_does_not_make_its_owner_late(hw):
+    worksheet(submitted=[PAT, LEA])
+    hw.run("assign a.toml --roster sheet.csv --out hw")
+    names = ("Léa Late Fake_5_assignsubmission_file_hw", "Pat Paper_6_assignsubmission_file_hw")
+    zipped(dict.fromkeys(names, work_of(hw, PAT)))
+    hw.edit("sheet.csv", '4:38 PM",-,\n"Participant 6', '6:38 PM",-,\n"Participant 6')
+    assert hw.grade("all.zip --platform sheet.csv --late-penalty 50")[4:6] == [
+        "disputed",
+        "graded 3",
+    ]

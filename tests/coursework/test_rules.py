@@ -23,6 +23,7 @@ from course_lm.coursework.store.facts import (
     Replaced,
     Script,
     Timing,
+    digest_of,
     reference,
 )
 from course_lm.coursework.store.key import Entry, Key, Question
@@ -272,7 +273,7 @@ class TestWhoIsNamed:
         students = Students(KEY, Facts())
         assert [students.require(typed).id for typed in ("ANN", "Bo@X.org")] == ["ann", "bo"]
         assert str(students.require("ann")) == "Ann Lee (ann)"
-        padded = dict.fromkeys(("007", "08", "008"), KEY.students["ann"])
+        padded = dict.fromkeys(("007", "X7", "08", "008"), KEY.students["ann"])
         assert Students(replace(KEY, students=padded), Facts()).require("7").id == "007"
         with pytest.raises(CourseError):
             Students(replace(KEY, students=padded), Facts()).require("8")
@@ -548,7 +549,7 @@ class TestLateness:
         assert outcome(shown("9:00")) == outcome(shown("")) == ("graded", 5)
         reason = (
             "The platform shows a hand-in of 9:30, which is not the notebook that was graded. "
-            "Download both afresh or, to go by this one, say when it came."
+            "Get that work or, to go by this notebook, say when it came."
         )
         damaged = [PDF, PlatformTiming(False, "9:30", about="pdf")]
         assert holds(shown("9:30", *damaged)) == [(reason, "--on-time", "--late")]
@@ -764,6 +765,13 @@ class TestPapers:
         assert holds(self.paper(**dict.fromkeys(names, [-2.0])), key=key)
         assert not holds(self.paper(**dict.fromkeys(names[:2], [-2.0])), key=key)
 
+    def test_two_right_choices_raise_no_doubt(self):
+        versions = {c: Entry(c, {}, {q: [row(c.lower())] for q in "xy"}, {}, "") for c in "AB"}
+        key = replace(
+            KEY, questions=[question(q, 1, "choice", "ab") for q in "xy"], versions=versions
+        )
+        assert not holds(self.paper(x="b", y="b"), key=key)
+
     def test_with_no_roster_the_class_is_those_who_sat(self):
         named = [replace(self.paper(), name="Ann"), self.paper("jo.csv")]
         empty = replace(self.paper(version=""), about="bo")
@@ -792,6 +800,7 @@ class TestWords:
         """Sheets of release 0.1.0 hold refs made by this rule."""
         digest = hashlib.sha256(b'["v", "q", "\\u00e9"]').hexdigest()
         assert reference("v", "q", "é") == f"r{digest[:12]}"
+        assert digest_of(["v", "q", "é"]) == digest[:20]  # which stored decisions hold
 
     def test_the_order_of_answers_in_a_file_means_nothing(self):
         assert (

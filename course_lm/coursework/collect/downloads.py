@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from course_lm.coursework.grade.students import Students
+from course_lm.coursework.grade.students import Students, Traced
 from course_lm.coursework.grade.work import replaced_among
 from course_lm.coursework.lms import PLATFORMS, sender_of
 from course_lm.coursework.lms.platform import GROUP_WORK, Row
@@ -119,13 +119,19 @@ def time_by_accounts(key: Key, facts: Facts) -> None:
     current = {
         each.file.digest for each in traced if (each.senders, each.file.digest) not in replaced
     }
-    for each in traced:
-        if sender := sender_of(each.file.path):
-            sent[sender.number].append(each.file)
+    for file in without_borrowed_copies(traced):
+        if sender := sender_of(file.path):
+            sent[sender.number].append(file)
     for account in (each for name in students.by_id for each in facts.said(Account, name)):
         files = sent[account.number] if account.stamp else []
         for file in files_timed_by(account, files, current, facts):
             facts.say(PlatformTiming(account.is_late, account.stamp, about=file.digest))
+
+
+def without_borrowed_copies(traced: list[Traced]) -> list[HandedIn]:
+    """The same bytes have one time, and that is their owner's."""
+    from_owners = {each.file.digest for each in traced if each.owner and not each.named}
+    return [each.file for each in traced if not (each.named and each.file.digest in from_owners)]
 
 
 def files_timed_by(

@@ -41,7 +41,7 @@ def unseen_work(student: str, work: Work, facts: Facts) -> Hold | None:
         if stamps and account.stamp and account.stamp not in stamps:
             reason = (
                 f"The platform shows a hand-in of {account.stamp}, which is not the notebook that "
-                "was graded. Download both afresh or, to go by this one, say when it came."
+                "was graded. Get that work or, to go by this notebook, say when it came."
             )
             return Hold(reason, ("--on-time", "--late"))
     return None

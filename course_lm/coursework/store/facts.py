@@ -336,7 +336,7 @@ class Facts:
     def every(self, kind: type[F]) -> list[F]:
         return [fact for _, fact in sorted(self.by_id.items()) if isinstance(fact, kind)]
 
-    def standing(self, kind: type[W], about: str = "") -> dict[str, W]:
+    def standing(self, kind: type[W], about: str) -> dict[str, W]:
         """Return the words that no later one has replaced, by id."""
         words = sorted(self.words[about].items())
         return {n: word for n, word in words if isinstance(word, kind) and n not in self.replaced}
