@@ -39,17 +39,12 @@ def read_batch(given: Path, is_late: bool | None, key: Key, key_folder: Path, ou
         raise CourseError(f"{given} is graded already. To regrade, name no submissions.")
     is_our_own = given.resolve().is_relative_to(key_folder.resolve())
     is_lone_file = given.is_file() and not is_archive(given)
-    questions, files = {question.id for question in key.questions}, []
-    where = seen_from(out, given.resolve())
+    where, files = seen_from(out, given.resolve()), []
     with files_in(given) as found:
-        for each in tqdm(found, "Reading", delay=1, disable=None):
-            for file, raw in read_submissions(each, questions):
-                if is_our_own and not file.has_work:
-                    continue  # a notebook as it was handed out
-                if raw and not (out / KEPT / file.kept_name).exists():
-                    write_whole(out / KEPT / file.kept_name, raw)
-                location = where if is_lone_file else f"{where}/{file.path.partition('/')[2]}"
-                files.append(replace(file, place=where, location=location))
+        # In our own folder, a notebook with no work is one as it was handed out.
+        for file in read_and_keep(found, key, out, only_with_work=is_our_own):
+            location = where if is_lone_file else f"{where}/{file.path.partition('/')[2]}"
+            files.append(replace(file, place=where, location=location))
     if is_our_own and not files:
         raise CourseError(
             f"{given} holds the notebooks as they were handed out, with no answers. "
@@ -61,13 +56,22 @@ def read_batch(given: Path, is_late: bool | None, key: Key, key_folder: Path, ou
 
 def fetched_batch(place: str, found: list[Found], key: Key, out: Path) -> Batch:
     """Read files that came straight from a platform, and so lie nowhere on this computer."""
-    questions, files = {question.id for question in key.questions}, []
-    for file, raw in (read for each in found for read in read_submissions(each, questions)):
-        if raw and not (out / KEPT / file.kept_name).exists():
-            write_whole(out / KEPT / file.kept_name, raw)
-        files.append(replace(file, place=place, location=file.path))
+    files = [replace(f, place=place, location=f.path) for f in read_and_keep(found, key, out)]
     require_this_assignment(Path(place), files, key)
     return Batch(place, files, None)
+
+
+def read_and_keep(
+    found: list[Found], key: Key, out: Path, only_with_work: bool = False
+) -> Iterator[HandedIn]:
+    questions = {question.id for question in key.questions}
+    for each in tqdm(found, "Reading", delay=1, disable=None):
+        for file, raw in read_submissions(each, questions):
+            if only_with_work and not file.has_work:
+                continue
+            if raw and not (out / KEPT / file.kept_name).exists():
+                write_whole(out / KEPT / file.kept_name, raw)
+            yield file
 
 
 def require_this_assignment(place: Path, files: list[HandedIn], key: Key) -> None:

@@ -220,7 +220,7 @@ class Account(Word, frozen=True):
 
     layout: Layout
     number: str
-    """The platform and its number for the student, such as ``moodle:5``."""
+    """The platform and its number for the student, such as ``Moodle:5``."""
     name: str
     cells: tuple[str, ...]
     """Their row of an upload, with the grade that they have there."""

@@ -56,7 +56,9 @@ def read_ledger(out: Path, key: Key, key_folder: Path) -> Ledger:
                 "Was an older key put back? Use the newer one. To undo a change, amend it."
             )
         found.append(facts.by_id)
-    if (summary and summary.assignment != key.stamp) or (out / "key.json").exists():
+    if (out / "key.json").exists():
+        raise CourseError(f"{out} holds a key. Give --out a folder of its own for the grades.")
+    if summary and summary.assignment != key.stamp:
         raise CourseError(f"{out} holds another assignment's files. Give --out a new folder.")
     everything = {name: fact for by_id in found for name, fact in by_id.items()}
     joined = {name for name in everything if not all(name in by_id for by_id in found)}
