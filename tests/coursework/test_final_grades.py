@@ -95,6 +95,7 @@ def test_a_boundary_belongs_to_the_higher_letter_and_a_minimum_outranks_it(
     ("file", "old", "new", "message"),
     [
         ("exam.csv", ";40", ";51", "line 4: the mark of 7, '51', is not a number from 0 to 50"),
+        ("resit.csv", "007,", "007,A", "'A', is not"),
         ("exam.csv", ";40", ";-1", "'-1', is not"),
         ("exam.csv", ";40", ";4O", "'4O', is not"),
         ("exam.csv", ";40", ";40/60", "'40/60', is not"),
@@ -168,6 +169,8 @@ def test_a_table_is_read_as_a_spreadsheet_shows_it(project):
     header = ["student_id", "name", "mark"]
     assert project(header, [1, "", 0.755], [2, "", 50]) == [75.5, 50]
     assert project(header, [1, "", 7], [2, "", 5], ["Average", "", 6], roster="") == [7, 5]
+    pairs = [[1, "Bo Sample", 7, "Ann Test"], [2, "Ann Test", 7, "Bo Sample"]]
+    assert project(["student_id", "partner", "mark", "name"], *pairs) == [7, 7]
     assert "105.0" in project(header, [1, "", 0.75], [2, "", 1.05])
     assert "says 10.00, but out_of is 100" in project(["id", "x", "Grade/10.00"], [1, "", 7])
 

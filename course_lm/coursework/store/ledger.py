@@ -85,9 +85,8 @@ def read_summary(out: Path) -> Summary:
 def up_to_date(summary: Summary, out: Path) -> Summary:
     sheets = (seen_from(out, path.resolve()) for path in contents_of(out / MARKING))
     for name in sorted({*summary.sources, *sheets}):
-        if (path := out / name).is_file() and sha256(path.read_bytes()) != summary.sources.get(
-            name
-        ):
+        path, digest = out / name, summary.sources.get(name)
+        if path.is_file() and sha256(path.read_bytes()) != digest:
             raise CourseError(
                 f"{path} was changed after grading. Run course-lm grade on {out} again."
             )

@@ -19,11 +19,11 @@ from course_lm.errors import CourseError, list_some, raise_all, suggest
 from course_lm.reading.rows import IS_A_SUMMARY
 from course_lm.spellings import MISSING_AMONG_NUMBERS
 
-NO_MARK = {"", "absent", "abs", "a", "dns", *MISSING_AMONG_NUMBERS}
+NO_MARK = {"", "absent", "abs", "dns", *MISSING_AMONG_NUMBERS}
 WORDS = {
     **dict.fromkeys(NO_MARK, Status.ABSENT),
     **dict.fromkeys(["ex", "excused", "exempt"], Status.EXCUSED),
-    **dict.fromkeys(["not yet graded", "requires grading", "pending"], Status.AWAITING_MARKS),
+    **dict.fromkeys(["not yet graded", "requires grading", "pending", "?"], Status.AWAITING_MARKS),
 }
 STATED_MAXIMUM = re.compile(r"(?i)(?:/|\bof|\bmax\.?:?) ?(\d+(?:[.,]\d+)?)\)?$")
 MARK = re.compile(r"(-?\d+(?:[.,]\d*)?|[.,]\d+) ?(?:(%)|/ ?(\d+(?:[.,]\d+)?))?")
@@ -99,9 +99,8 @@ def read_books(sources: list[Source], root: Path) -> dict[Source, Summary]:
         if not source.column:
             if path.is_file():
                 raise CourseError(
-                    f"{path} is a file. For a table of your own marks, write "
-                    f'{{ file = "{source.file}", '
-                    'column = "mark", out_of = 50 } in a term file.'
+                    f"{path} is a file. For a table of your own marks, a term file takes "
+                    f'{{ file = "{source.file}", column = "mark", out_of = 50 }}.'
                 )
             book = books[source] = read_summary(path)
             identity = book.assignment
@@ -212,22 +211,21 @@ def rows_of(table: Table, source: Source, marks: Marks) -> list[Said]:
 
 def is_a_students(row: list[str], ids: int, marks: Marks) -> bool:
     """A row such as "Average" is not."""
-    labels = (row[ids], "" if row[ids] else next(filter(None, row)))
+    labels = (row[ids], "" if row[ids] else next(filter(None, row), ""))
     is_a_summary = any(map(IS_A_SUMMARY.fullmatch, labels)) and not marks.who_is(row[ids])
     return not is_a_summary and NOT_STUDENTS.isdisjoint(row)
 
 
 def contradictions(row: list[str], ids: int, marks: Marks) -> Iterator[str]:
-    """Find a name or an address that is another student's than the id's."""
+    """Find a name or an address that is another's, in a row that lacks the student's own."""
     student = marks.who_is(row[ids])
-    for cell in row:
-        named = (
-            marks.by_alias.get(cell.casefold())
-            if "@" in cell
-            else marks.by_name.get(words_in(cell))
-        )
-        if student and named and student not in named:
-            yield f"{cell!r} is {min(named)}, not {student}. Correct it, or name the id_column."
+    addresses = {cell: marks.by_alias.get(cell.casefold()) for cell in row if "@" in cell}
+    names = {cell: marks.by_name.get(words_in(cell)) for cell in row if "@" not in cell}
+    for cells in (addresses, names):
+        named = {cell: whose for cell, whose in cells.items() if whose}
+        if student and named and not any(student in whose for whose in named.values()):
+            cell, whose = min(named.items())
+            yield f"{cell!r} is {min(whose)}, not {student}. Correct it, or remove its column."
 
 
 def result_in(cell: str, out_of: float) -> Result:
