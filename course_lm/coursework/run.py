@@ -76,7 +76,7 @@ class Run:
             self.entry_sheets += sheets
 
     def take_table(self, path: Path, column: str | None) -> None:
-        self.read_marks()  # which, for an exam with no roster, brings the students
+        self.read_entries()  # which, for an exam with no roster, brings the students
         table = read_table(path, self.encoding)
         self.notices += downloads.take_table(table, column, self.key, self.facts)
 
@@ -104,11 +104,18 @@ class Run:
         for student in {students.require(name).id for name in typed}:
             decisions.decide(request, grades[student], self.key, self.facts, str(date.today()))
 
-    def read_marks(self) -> list[Sheet]:
+    def read_entries(self) -> None:
+        """A sheet may lie beside the key, be known from before and be named, and is read once."""
+        paths: dict[Path, Path] = {}
         for path in filter(Path.is_file, self.entry_sheets):
+            paths.setdefault(path.resolve(), path)
+        for path in paths.values():
             self.notices += entries.take_entries(
                 path, self.key, self.facts, self.out, self.encoding
             )
+
+    def read_marks(self) -> list[Sheet]:
+        self.read_entries()
         sheets = read_sheets(self.marking, self.encoding)
         self.notices += take_marks(sheets, self.key, self.facts, self.ledger.joined)
         return sheets

@@ -113,6 +113,8 @@ def time_by_accounts(key: Key, facts: Facts) -> None:
     A time belongs to one hand-in. So if it is tied to earlier answers, the table is older than the
     new ones, and says nothing of them.
     """
+    if not facts.said(Download):
+        return
     students, sent = Students(key, facts), defaultdict(list)
     traced = [students.trace(file) for file in facts.every(HandedIn)]
     replaced = replaced_among(traced, facts.every(Replaced))

@@ -19,7 +19,7 @@ from course_lm.coursework.exports.posed import Posed
 from course_lm.coursework.exports.versions import add_version, shared_answers
 from course_lm.coursework.lms.platform import Roster
 from course_lm.coursework.results.reports import PAGES
-from course_lm.coursework.store.folders import claimed, sha256, write_views, written_in
+from course_lm.coursework.store.folders import claimed, has_been_changed, write_views, written_in
 from course_lm.coursework.store.key import Entry, Key
 from course_lm.coursework.store.key_file import NAME, write_key
 from course_lm.errors import CourseError, list_some, require_count
@@ -48,14 +48,14 @@ def write_exam(whole: Assignment, count: int, roster: Roster | None, out: Path) 
     notices = [f"Left out, as they need a computer: {', '.join(left_out)}."] if left_out else []
     with claimed(out, NAME):
         assignment, key = exam_key(assignment, count, roster, out, notices)
-        files, ours = print_exam(assignment, key, chromium, out), written_in(out)
-        if (out / ENTRY).exists() and sha256((out / ENTRY).read_bytes()) != ours.get(ENTRY):
+        files = print_exam(assignment, key, chromium, out)
+        if has_been_changed(out / ENTRY):
             notices.append(
                 f"{out / ENTRY} has been typed in, so it is left as it is. Add any new row."
             )
         else:
             files[ENTRY] = entry_sheet(key)
-        if kept := write_views(out, files, ours):
+        if kept := write_views(out, files, written_in(out)):
             notices.append(f"What was there before is kept as {list_some(kept)}.")
     return notices
 

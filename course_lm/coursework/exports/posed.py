@@ -1,6 +1,5 @@
 """One variant of a question as it is put outside a notebook: in a quiz, or on paper."""
 
-import hashlib
 import inspect
 import io
 import math
@@ -15,6 +14,7 @@ from markupsafe import Markup
 
 from course_lm.course.markdown import inline, paragraphs
 from course_lm.coursework.assign.assignment import Task
+from course_lm.coursework.store.folders import sha256
 from course_lm.errors import require_count
 from course_lm.extras import require_extra
 from course_lm.teaching.exercises.check_table import Row, otherwise
@@ -141,7 +141,7 @@ class Posed:
     @property
     def data_name(self) -> str:
         """Other data have another name, so an earlier download is never read by mistake."""
-        return f"data-{hashlib.sha256(self.csv).hexdigest()[:8]}.csv"
+        return f"data-{sha256(self.csv)[:8]}.csv"
 
     def as_html(self, folder: str) -> str:
         """Return the whole question, with its files linked in this folder."""

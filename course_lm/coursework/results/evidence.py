@@ -99,7 +99,7 @@ def matches_in(
         if student in passed:
             rightly_given[tuple(numbers)].add(student)
     for student, numbers, _ in (each for each in given if each[0] not in passed):
-        width = np.array([last_digit(number) for number in numbers])
+        width = np.array([last_typed_digit(number) for number in numbers])
         rounds_to_it = (np.abs(right - numbers) <= 0.501 * width).all(axis=1)
         others = {*names[rounds_to_it].tolist(), *rightly_given[tuple(numbers)]} - {student}
         # The parts of one answer move together, so only the most telling one counts.
@@ -108,7 +108,7 @@ def matches_in(
         yield from ((student, other, chance) for other in others)
 
 
-def last_digit(number: float) -> float:
+def last_typed_digit(number: float) -> float:
     """Return the unit of a number's last digit, such as 0.01 for 3.25, and at most 1."""
     digits, _, power = f"{number:.11e}".partition("e")
     return min(1, 10.0 ** (int(power or 0) + 2 - len(digits.lstrip("-").rstrip("0"))))

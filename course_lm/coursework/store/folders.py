@@ -81,15 +81,19 @@ def write_views(
     return list(kept)
 
 
+def has_been_changed(path: Path) -> bool:
+    """Tell whether there is a file here that is not as we last wrote it."""
+    return path.exists() and sha256(path.read_bytes()) != written_in(path.parent).get(path.name)
+
+
 def write_unless_changed(path: Path, content: bytes) -> None:
     """Write a file that the user has named, in a folder that is not ours."""
-    ours = written_in(path.parent)
-    if path.exists() and sha256(path.read_bytes()) != ours.get(path.name):
+    if has_been_changed(path):
         raise CourseError(
             f"{path} is not as this command last left it, and may hold your changes. "
             "Give --out another name, or move that file away."
         )
-    write_views(path.parent, {path.name: content}, ours)
+    write_views(path.parent, {path.name: content}, written_in(path.parent))
 
 
 def unused_name(folder: Path, path: Path) -> Path:
